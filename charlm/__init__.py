@@ -1,0 +1,55 @@
+__version__ = "0.1.0"
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from . import datasets, plots
+    from .io.lists import read_strings
+    from .io.models import load
+    from .lm.likelihood import split
+    from .lm.ngram import NGram
+    from .lm.selection import cross_validate
+    from .lm.smoothing import AddK, KneserNey, WittenBell
+    from .text.alphabet import END, UNKNOWN
+
+__all__ = [
+    "END",
+    "UNKNOWN",
+    "AddK",
+    "KneserNey",
+    "NGram",
+    "WittenBell",
+    "cross_validate",
+    "datasets",
+    "load",
+    "plots",
+    "read_strings",
+    "split",
+]
+
+# Names load on first use, so that `import charlm` pays for nothing that a program does not call.
+_HOMES = {
+    "END": "text.alphabet",
+    "UNKNOWN": "text.alphabet",
+    "AddK": "lm.smoothing",
+    "KneserNey": "lm.smoothing",
+    "NGram": "lm.ngram",
+    "WittenBell": "lm.smoothing",
+    "cross_validate": "lm.selection",
+    "load": "io.models",
+    "read_strings": "io.lists",
+    "split": "lm.likelihood",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    if name in __all__:
+        return import_module(f".{name}", __name__)
+    raise AttributeError(f"module 'charlm' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,90 @@
+"""Properties of every smoother, on generated corpora."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from nltk.lm import Lidstone
+from reference import reference_model
+
+import charlm
+from charlm import AddK, KneserNey, NGram, WittenBell
+
+SMOOTHERS = [AddK(0), AddK(0.1), AddK(1), WittenBell(), KneserNey()]
+every_smoother = pytest.mark.parametrize("smoother", SMOOTHERS, ids=str)
+corpora = st.lists(st.text("abc.\0", max_size=7), min_size=1, max_size=25).filter(any)
+prefixes = st.text("abc.\0z", max_size=8)
+orders = st.integers(0, 7)
+
+
+@every_smoother
+@given(corpora, orders, prefixes, st.booleans())
+def test_distributions_sum_to_one_after_any_context(smoother, strings, order, prefix, closed):
+    probs = NGram(order, smoother, alphabet="abc.\0z" if closed else None).fit(strings).next_probs(prefix)
+    assert math.isclose(sum(probs.values()), 1)
+    assert (charlm.UNKNOWN in probs) != closed
+    assert min(probs.values()) > 0 or smoother == AddK(0)
+
+
+@every_smoother
+@given(corpora, orders, prefixes, st.data())
+def test_equals_the_dictionary_reference(smoother, strings, order, string, data):
+    more = st.lists(st.integers(1, 4), min_size=len(strings) - 1, max_size=len(strings) - 1)
+    weights = data.draw(st.none() | more.map(lambda rest: [1, *rest]))
+    model = NGram(order, smoother).fit(strings, weights)
+    p = reference_model(strings, order, smoother, len(set("".join(strings))) + 2, weights)
+    for symbol, prob in model.next_probs(string).items():
+        assert math.isclose(prob, p(string, symbol))
+    expected = math.prod(p(string[:i], symbol) for i, symbol in enumerate([*string, charlm.END]))
+    assert math.isclose(math.exp(model.log_prob(string)), expected)
+
+
+@pytest.mark.parametrize("order", [3, 5, 18])
+def test_estimated_discounts_and_high_orders_equal_the_reference(names, order):
+    strings = [" ".join(names[i : i + 4]).lower() for i in range(0, 160, 4)]
+    model = NGram(order).fit(strings)
+    p = reference_model(strings, order, KneserNey(), len(model.alphabet))
+    string = strings[3] + "x" + strings[5][:6]
+    expected = [p(string[:i], symbol) for i, symbol in enumerate([*string, charlm.END])]
+    assert np.allclose(model.explain(string).probability, expected, rtol=1e-9, atol=0)
+
+
+def test_add_k_equals_nltk(names):
+    strings = [name.lower() for name in names]
+    peer = Lidstone(0.1, 2)
+    peer.fit([zip("#" + name, name + "#") for name in strings], "#" + "".join(strings))
+    for symbol, prob in NGram(2, AddK(0.1)).fit(strings).next_probs("mar").items():
+        label = {charlm.END: "#", charlm.UNKNOWN: "<UNK>"}.get(symbol, symbol)
+        assert math.isclose(prob, peer.score(label, ["r"]))
+
+
+@every_smoother
+@given(corpora, corpora, orders, st.lists(prefixes, min_size=1))
+def test_models_of_two_corpora_add(smoother, first, second, order, test):
+    added = NGram(order, smoother).fit(first) + NGram(order, smoother).fit(second)
+    assert np.array_equal(added.log_prob(test), NGram(order, smoother).fit(first + second).log_prob(test))
+
+
+@every_smoother
+def test_whole_weights_are_repeats_and_zero_is_absence(smoother, names):
+    weights = np.random.default_rng(0).integers(0, 4, len(names))
+    weighted = NGram(smoothing=smoother).fit([*names, "Ωmega"], [*weights, 0])
+    repeated = NGram(smoothing=smoother).fit(np.repeat(names, weights))
+    assert weighted.order == repeated.order
+    assert np.allclose(weighted.log_prob(names), repeated.log_prob(names))
+
+
+@pytest.mark.parametrize("scale", [1e-6, 0.3, 1e9])
+def test_kneser_ney_ignores_the_scale_of_weights(names, scale):
+    weights = np.random.default_rng(0).zipf(2, len(names))
+    scaled = NGram(4).fit(names, weights * scale)
+    assert np.allclose(scaled.log_prob(names), NGram(4).fit(names, weights).log_prob(names))
+
+
+def test_unsmoothed_gives_inf_for_a_zero_and_is_uniform_after_an_unseen_context():
+    model = NGram(3, AddK(0), alphabet="ab").fit(["ab", "bb"])
+    assert model.loss(["ba"]) == model.perplexity(["ba"]) == math.inf
+    assert model.loss(["ba", "ab"], weights=[0, 1]) == model.loss("ab")
+    assert np.allclose(list(model.next_probs("aa").values()), 1 / 3)
