@@ -5,7 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from . import datasets, plots
-    from .io.lists import read_strings
+    from .classify.features import TextFeatures
+    from .classify.maxent import LogLinear, MaxEnt
+    from .classify.naive_bayes import NaiveBayes
+    from .classify.regression import LogisticRegression
+    from .classify.text import TextClassifier
+    from .io.lists import read_strings, read_weighted
     from .io.models import load
     from .lm.likelihood import split
     from .lm.ngram import NGram
@@ -18,13 +23,20 @@ __all__ = [
     "UNKNOWN",
     "AddK",
     "KneserNey",
+    "LogLinear",
+    "LogisticRegression",
+    "MaxEnt",
     "NGram",
+    "NaiveBayes",
+    "TextClassifier",
+    "TextFeatures",
     "WittenBell",
     "cross_validate",
     "datasets",
     "load",
     "plots",
     "read_strings",
+    "read_weighted",
     "split",
 ]
 
@@ -34,11 +46,18 @@ _HOMES = {
     "UNKNOWN": "text.alphabet",
     "AddK": "lm.smoothing",
     "KneserNey": "lm.smoothing",
+    "LogLinear": "classify.maxent",
+    "LogisticRegression": "classify.regression",
+    "MaxEnt": "classify.maxent",
     "NGram": "lm.ngram",
+    "NaiveBayes": "classify.naive_bayes",
+    "TextClassifier": "classify.text",
+    "TextFeatures": "classify.features",
     "WittenBell": "lm.smoothing",
     "cross_validate": "lm.selection",
     "load": "io.models",
     "read_strings": "io.lists",
+    "read_weighted": "io.lists",
     "split": "lm.likelihood",
 }
 

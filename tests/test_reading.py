@@ -47,9 +47,9 @@ def test_windows_1252_with_its_only_accent_at_the_end(tmp_path, names):
 def test_options_settle_what_is_ambiguous(tmp_path):
     path = tmp_path / "people.csv"
     path.write_text("Nome,Cognome\nAnna,De Luca\nUgo,Neri\n")
-    with pytest.raises(ValueError, match="table.*'Nome', 'Cognome'.*column"):
+    with pytest.raises(ValueError, match="table.*'Nome', 'Cognome'.*--column"):
         charlm.read_strings(path)
-    with pytest.raises(ValueError, match="no single column headed 'città'"):
+    with pytest.raises(ValueError, match="no single column 'città'"):
         charlm.read_strings(path, "città")
     assert charlm.read_strings(path, "cognome") == ["De Luca", "Neri"]
     assert charlm.read_strings(path, "cognome", layout="tokens") == [["De", "Luca"], ["Neri"]]

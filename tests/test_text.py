@@ -90,7 +90,7 @@ def test_a_bare_string_is_one_string_when_scored(names):
         (lambda: NGram().fit([b"anna"]), "item 0 is b'anna'"),
         (lambda: NGram().fit([["K"], "anna"]), "item 1 is 'anna'"),
         (lambda: NGram().fit([[1, 2]]), "item 0"),
-        (lambda: NGram().fit(["a", "b"], [1]), "one number a string"),
+        (lambda: NGram().fit(["a", "b"], [1]), "one number an item"),
         (lambda: NGram().fit(["a", "b"], [1, -1]), "weight 1 is -1"),
         (lambda: NGram().fit(["a", "b"], [math.nan, 1]), "weight 0 is nan"),
         (lambda: NGram().fit(["a", "b"], [1, math.inf]), "weight 1 is inf"),

@@ -6,46 +6,80 @@
 __all__ = ['app', 'main']
 
 # %% ../../nbs/internals/cli_main.ipynb #252a5f0c
+import os
 import sys
+import warnings
 from collections.abc import Sequence
-from typing import Annotated
+from importlib import import_module
+from typing import Any
 
-from typer import Exit, Option, Typer, TyperException
+import click
 
 from .. import __version__
-from . import language
-from .output import note
 
 # %% ../../nbs/internals/cli_main.ipynb #3f06ed17
-app = Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+_COMMANDS = {
+    "generate": ("language", "Invent new strings in the style of a list."),
+    "train": ("language", "Fit a language model and save it."),
+    "score": ("language", "Say how likely some strings are."),
+    "explain": ("language", "Show how surprising each symbol of a string is."),
+    "evaluate": ("language", "Compare language models on held-out examples."),
+    "classify": ("classify", "Train and use a classifier of texts or table rows."),
+    "logit": ("classify", "Print a logistic regression table."),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> Any:
+        return (
+            getattr(import_module(f"charlm.cli.{_COMMANDS[cmd_name][0]}"), cmd_name)
+            if cmd_name in _COMMANDS
+            else None
+        )
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
 )
-app.add_typer(language.commands)
+@click.version_option(__version__, message="charlm %(version)s")
+def app() -> None:
+    """Learn the style of a list of strings, invent more like them, score others, and classify text.
 
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"charlm {__version__}")
-        raise Exit
-
-
-@app.callback()
-def _charlm(
-    version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
-    "Learn the style of a list of strings, invent more like them, and score others. Try: charlm generate"
+    A SOURCE is a saved model, a file of examples, a dataset's name, or - for stdin. Try: charlm generate
+    """
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     "Run a command, and return its exit status."
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    try:
-        return int(app(words or ["--help"], prog_name="charlm", standalone_mode=False) or 0)
-    except TyperException as error:
-        note(f"charlm: {' '.join(error.format_message().split())} (see --help)")
-        return error.exit_code
-    except ValueError as error:
-        note(f"charlm: {error}")
-        return 1
+    status, problem = 0, ""
+    with warnings.catch_warnings(record=True) as cautions:
+        try:
+            status = int(app(arguments, prog_name="charlm", standalone_mode=False) or 0)
+            sys.stdout.flush()
+        except click.exceptions.NoArgsIsHelpError as error:
+            print(error.format_message())
+        except click.ClickException as error:
+            status, problem = error.exit_code, f"{' '.join(error.format_message().split())} (see --help)"
+        except (click.Abort, KeyboardInterrupt):
+            return 130
+        except BrokenPipeError:
+            os.dup2(
+                os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+            )  # or Python complains again on exit
+            return 1
+        except (ValueError, OSError) as error:
+            status, problem = 1, str(error)
+        except MemoryError:
+            status, problem = 1, "out of memory; try less data or a lower order"
+    for message in (
+        [problem] if problem else dict.fromkeys(f"warning: {caution.message}" for caution in cautions)
+    ):
+        import_module("charlm.cli.output").note(f"charlm: {' '.join(message.splitlines())}")
+    return status

@@ -38,7 +38,7 @@ def write_strings(strings: Sequence[Text], format: Format) -> None:
         write_table({"string": strings}, format)
 
 
-def write_table(columns: Mapping[str, Any], format: Format) -> None:
+def write_table(columns: Mapping[str, Any], format: Format, digits: int = 4) -> None:
     "Aligned columns, a JSON array with an object a row, or CSV."
     values = [
         column.tolist() if isinstance(column, np.ndarray) else list(column) for column in columns.values()
@@ -50,7 +50,7 @@ def write_table(columns: Mapping[str, Any], format: Format) -> None:
         writer.writerow(_csv_cells(list(columns)))
         writer.writerows(zip(*map(_csv_cells, values)))
     else:
-        aligned = [_aligned(name, cells) for name, cells in zip(columns, values)]
+        aligned = [_aligned(name, cells, digits) for name, cells in zip(columns, values)]
         sys.stdout.write("".join("  ".join(row).rstrip() + "\n" for row in zip(*aligned)))
 
 # %% ../../nbs/internals/cli_output.ipynb #e6e02aff
@@ -82,13 +82,16 @@ def _csv_cells(cells: list[Any]) -> list[Any]:
     ]
 
 
-def _aligned(name: str, cells: list[Any]) -> list[str]:
+def _aligned(name: str, cells: list[Any], digits: int) -> list[str]:
     if _is_text(cells):
         texts = [visible(name), *_as_text(cells)]
         widths = list(map(_width, texts))
         widest = min(max(widths), 40)  # one long line should not stretch all the others
         return [text + " " * (widest - width) for text, width in zip(texts, widths)]
-    texts = [visible(name), *(f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in cells)]
+    texts = [
+        visible(name),
+        *(f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell) for cell in cells),
+    ]
     widest = max(map(len, texts))
     return [text.rjust(widest) for text in texts]
 

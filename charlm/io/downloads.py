@@ -11,8 +11,6 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..files import read_bytes
-
 # %% ../../nbs/internals/downloads.ipynb #715ac2a0
 HOST = "https://raw.githubusercontent.com"
 
@@ -193,7 +191,7 @@ def fetch(file: str) -> Path:
     source, name = FILES[file], Path(file).name
     folder = os.environ.get("CHARLM_DATA")
     if folder and (local := Path(folder, file).expanduser()).exists():
-        if hashlib.sha256(read_bytes(local)).hexdigest() != source.hashes[name]:
+        if hashlib.sha256(local.read_bytes()).hexdigest() != source.hashes[name]:
             raise ValueError(
                 f"{local} is not the published file (its SHA-256 differs); get it from {source.url(name)}"
             )

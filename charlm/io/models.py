@@ -6,35 +6,62 @@
 __all__ = ['load', 'parse_model']
 
 # %% ../../nbs/internals/models.ipynb #2d3b6102
+import re
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import Any
 from zipfile import BadZipFile
 
-from ..archive import NewerFormat, is_archive, read_archive
-from ..files import PathLike, read_bytes
-from ..lm.ngram import NGram
+from ..archive import CannotOpen, is_archive, read_archive
+from ..files import PathLike
+from .inputs import open_input
 
 # %% ../../nbs/internals/models.ipynb #14ff168a
-_KINDS = {"ngram": NGram}
+_KINDS = {
+    "NGram": "lm.ngram",
+    "NaiveBayes": "classify.naive_bayes",
+    "MaxEnt": "classify.maxent",
+    "LogLinear": "classify.maxent",
+    "LogisticRegression": "classify.regression",
+    "TextFeatures": "classify.features",
+    "TextClassifier": "classify.text",
+}
 # What zipfile, json and a header of the wrong shape can raise.
-_DAMAGE = (BadZipFile, EOFError, LookupError, OverflowError, RuntimeError, TypeError, ValueError)
+_DAMAGE = (
+    AttributeError,
+    BadZipFile,
+    EOFError,
+    re.error,
+    LookupError,
+    OverflowError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
 
 
-def load(path: PathLike) -> NGram:
+def load(
+    path: PathLike,
+    functions: Mapping[str, Callable[..., Any]] | None = None,  # by name, if it was saved without them
+) -> Any:
     "Open a model that `save` wrote."
-    return parse_model(read_bytes(path), str(path))
+    with open_input(path) as file:
+        return parse_model(file.read() if is_archive(file.start) else b"", file.name, functions)
 
 
-def parse_model(data: bytes, name: str) -> NGram:
+def parse_model(data: bytes, name: str, functions: Mapping[str, Any] | None = None) -> Any:
     "The model in `data`, which came from the file `name`."
     if not is_archive(data):
         raise ValueError(f"{name} is not a charlm model file")
     try:
-        header, arrays = read_archive(data)
+        header, arrays = read_archive(data, functions)
         if header["kind"] not in _KINDS:
-            raise NewerFormat(
+            raise CannotOpen(
                 f"holds a kind of model that this charlm lacks, {header['kind']!r}: upgrade charlm"
             )
-        return _KINDS[header["kind"]]._restore(header, arrays)
-    except NewerFormat as error:
-        raise NewerFormat(f"{name} {error}") from None
+        module = import_module(f"charlm.{_KINDS[header['kind']]}")
+        return getattr(module, header["kind"])._restore(header, arrays)
+    except CannotOpen as error:
+        raise CannotOpen(f"{name} {error}") from None
     except _DAMAGE as error:
         raise ValueError(f"{name} is damaged or incomplete ({error})") from error

@@ -10,14 +10,13 @@ __all__ = ['SMOOTHERS', 'Level', 'Smoother', 'Smoothed', 'interpolate', 'levels'
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from .counts import Counts
 from ..text.alphabet import BOUNDARY
-from ..text.strings import Bools, Floats, Ints, Numbers
+from ..text.strings import Bools, Floats, Ints, Numbers, as_amount
 
 # %% ../../nbs/chapters/03_smoothing.ipynb #2221dac4
 @dataclass(frozen=True)
@@ -97,9 +96,7 @@ class AddK(Smoother):
     k: float = 1.0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.k, Real) or not 0 <= float(self.k) <= 1e100:
-            raise ValueError(f"k must be a finite number, zero or more, not {self.k!r}")
-        object.__setattr__(self, "k", float(self.k))
+        object.__setattr__(self, "k", as_amount(self.k, "k"))
 
     def discount(self, level: Level) -> tuple[Floats, Floats]:
         return level.normalise(level.count * level.longest, np.full(level.contexts, self.k * level.size))

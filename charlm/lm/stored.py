@@ -78,7 +78,7 @@ def _unpack_alphabet(entry: Header) -> Alphabet:
     _require(
         all(isinstance(s, str) and (alphabet.tokens or len(s) == 1) for s in symbols), "a symbol is not text"
     )
-    _require(symbols and list(symbols) == sorted(set(symbols)), "its alphabet is out of order")
+    _require(list(symbols) == sorted(set(symbols)), "its alphabet is out of order")
     _require(alphabet.case in RULES, "its rule for letter case is unknown")
     return alphabet
 

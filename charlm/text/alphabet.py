@@ -15,6 +15,7 @@ from typing import Self
 
 import numpy as np
 
+from ..limits import LONGEST_STRING
 from .case import RULES, fold, restore
 from .strings import Ints, Text
 
@@ -54,6 +55,10 @@ def spell(strings: Sequence[Text], rule: str) -> Spelling:
     terminated = [*strings, ""]
     separator = "\0"
     text = separator.join(terminated)  # type: ignore[arg-type]
+    if len(text) > LONGEST_STRING and max(map(len, strings)) > LONGEST_STRING:
+        raise ValueError(
+            f"a string has over {LONGEST_STRING:,} symbols, which is the limit; cut it into parts"
+        )
     if text.count(separator) != len(strings):
         separator = _unused_character(text)
         text = separator.join(terminated)  # type: ignore[arg-type]

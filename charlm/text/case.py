@@ -43,7 +43,7 @@ def choose_rule(strings: Sequence[Text], case: str) -> str:
     "The rule that restores most of `strings`, or `keep` where case carries information."
     if case == "keep":
         return "keep"
-    sample = strings[:: -(-len(strings) // 2000)]
+    sample = [string[:100_000] for string in strings[:: -(-len(strings) // 2000)]]
     restored = {}
     for rule in ("lower", "UPPER", "Capitalised", "Each Word"):
         restored[rule] = sum(_restores(string, rule) for string in sample)

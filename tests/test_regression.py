@@ -1,0 +1,114 @@
+"""Logistic regression against statsmodels, and data that has no answer."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from scipy.special import expit
+
+from charlm import LogisticRegression, MaxEnt
+
+
+def people(n=300, seed=0):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {"year": rng.normal(2000, 9, n), "pay": rng.normal(5e4, 1e4, n), "town": rng.choice(list("abc"), n)}
+    )
+    return frame, (rng.random(n) < expit((frame.year - 2000) / 10 - (frame.town == "b"))).astype(int)
+
+
+@pytest.mark.parametrize("n", [60, 300, 30_000])
+def test_equals_statsmodels(n):
+    frame, y = people(n)
+    peer = smf.logit("y ~ year + pay + town", frame.assign(y=y)).fit(disp=False, tol=1e-12)
+    columns = [peer.params, peer.bse, peer.tvalues, peer.pvalues, peer.conf_int(0.1)]
+    expected = pd.concat(columns, axis=1).loc[["Intercept", "year", "pay", "town[T.b]", "town[T.c]"]]
+    model = LogisticRegression().fit(frame, y)
+    assert list(model.summary().columns) == ["coef", "se", "z", "p", "low", "high"]
+    assert list(model.summary().index) == ["intercept", "year", "pay", "town=b", "town=c"]
+    assert np.allclose(model.summary(0.9), expected, rtol=1e-6, atol=1e-12)
+    assert np.allclose([model.deviance_, model.null_deviance_], [-2 * peer.llf, -2 * peer.llnull])
+
+
+@pytest.mark.parametrize("l2", [0, 3])
+def test_agrees_with_two_class_maxent(l2):
+    frame, y = people()
+    frame = frame[["year", "pay"]]
+    assert np.allclose(
+        LogisticRegression(l2).fit(frame, y).coef_, MaxEnt(l2=l2).fit(frame, y).coef_, rtol=1e-3
+    )
+
+
+def test_firth_on_a_table_with_a_zero_adds_a_half_to_each_cell():
+    model = LogisticRegression(firth=True).fit([[1], [0], [0]], [1, 1, 0], sample_weight=[8, 3, 9])
+    assert np.isclose(model.coef_[0, 0], np.log(8.5 * 9.5 / (0.5 * 3.5)))
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(1), LogisticRegression(firth=True)])
+def test_a_penalised_fit_shows_no_p_values(model):
+    assert not {"z", "p"} & set(model.fit(*people()).summary())
+
+
+@pytest.mark.parametrize("n", [100, 300, 30_000])
+@pytest.mark.parametrize(
+    ("spoil", "culprits"),
+    [
+        (lambda frame, y: (frame.assign(leak=y), y), ["leak"]),
+        (lambda frame, y: (frame.assign(rare=(y.cumsum() <= 2) * y), y), ["rare"]),
+        (lambda frame, y: (frame, y * (frame.town != "c")), ["town=c"]),
+        (lambda frame, y: (frame, y * (frame.town != "a")), ["town=b", "town=c"]),
+        (lambda frame, y: (frame, frame.year > 2003), ["year"]),
+        (lambda frame, y: (frame, frame.year - 2000 > (frame.pay - 5e4) / 1e3), ["year", "pay"]),
+    ],
+)
+def test_separation_is_named(n, spoil, culprits):
+    with pytest.warns(UserWarning, match="separated"):
+        model = LogisticRegression().fit(*spoil(*people(n)))
+    assert set(culprits) <= set(model.separated_)
+    assert len(culprits) > 1 or model.separated_ == culprits
+    with pytest.raises(ValueError, match=f"separated by.*'{culprits[0]}'"):
+        model.summary()
+
+
+def test_a_strong_effect_is_not_taken_for_separation():
+    x = np.random.default_rng(0).normal(size=(5000, 1))
+    model = LogisticRegression().fit(x, np.random.default_rng(1).random(5000) < expit(30 * x[:, 0]))
+    assert model.summary().low["x0"] < 30 < model.summary().high["x0"]
+
+
+@pytest.mark.parametrize(
+    ("extra", "message"),
+    [
+        (lambda frame: 0.1, "'extra' is constant"),
+        (lambda frame: frame.pay / 12, "'extra' duplicates 'pay'"),
+        (lambda frame: frame.town == "a", "'extra' is a combination of 'town=b', 'town=c'"),
+    ],
+)
+def test_a_redundant_column_is_named_and_left_out(extra, message):
+    frame, y = people()
+    with pytest.warns(UserWarning, match=message):
+        table = LogisticRegression().fit(frame.assign(extra=extra), y).summary()
+    assert table.loc["extra"].isna().all()
+    assert np.allclose(table.drop("extra"), LogisticRegression().fit(frame, y).summary())
+
+
+def test_a_column_with_one_category_is_named():
+    frame, y = people()
+    with pytest.warns(UserWarning, match="'country' is constant"):
+        LogisticRegression().fit(frame.assign(country="it"), y)
+
+
+@pytest.mark.parametrize(
+    ("column", "columns"), [("pay", ["year", "pay"]), ("pay", ["town", "pay"]), ("town", ["town"])]
+)
+def test_a_missing_value_is_named(column, columns):
+    frame, y = people()
+    frame.loc[7, column] = None
+    with pytest.raises(ValueError, match=f"'{column}' has missing values.*position 7"):
+        LogisticRegression().fit(frame[columns], y)
+
+
+def test_a_new_category_is_not_taken_for_the_baseline():
+    frame, y = people()
+    with pytest.raises(ValueError, match="'town' has a category that training lacked: 'z'"):
+        LogisticRegression().fit(frame, y).predict(frame.assign(town="z"))
