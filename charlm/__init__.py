@@ -10,31 +10,42 @@ if TYPE_CHECKING:
     from .classify.naive_bayes import NaiveBayes
     from .classify.regression import LogisticRegression
     from .classify.text import TextClassifier
+    from .io.arpa import read_arpa
     from .io.lists import read_strings, read_weighted
     from .io.models import load
+    from .lm.gibberish import GibberishDetector
     from .lm.likelihood import split
+    from .lm.loglinear_model import LogLinearLM
     from .lm.ngram import NGram
-    from .lm.selection import cross_validate
+    from .lm.selection import compare, cross_validate
     from .lm.smoothing import AddK, KneserNey, WittenBell
+    from .lm.templates import Template
+    from .provider import InventedNames
     from .text.alphabet import END, UNKNOWN
 
 __all__ = [
     "END",
     "UNKNOWN",
     "AddK",
+    "GibberishDetector",
+    "InventedNames",
     "KneserNey",
     "LogLinear",
+    "LogLinearLM",
     "LogisticRegression",
     "MaxEnt",
     "NGram",
     "NaiveBayes",
+    "Template",
     "TextClassifier",
     "TextFeatures",
     "WittenBell",
+    "compare",
     "cross_validate",
     "datasets",
     "load",
     "plots",
+    "read_arpa",
     "read_strings",
     "read_weighted",
     "split",
@@ -45,17 +56,23 @@ _HOMES = {
     "END": "text.alphabet",
     "UNKNOWN": "text.alphabet",
     "AddK": "lm.smoothing",
+    "GibberishDetector": "lm.gibberish",
+    "InventedNames": "provider",
     "KneserNey": "lm.smoothing",
     "LogLinear": "classify.maxent",
+    "LogLinearLM": "lm.loglinear_model",
     "LogisticRegression": "classify.regression",
     "MaxEnt": "classify.maxent",
     "NGram": "lm.ngram",
     "NaiveBayes": "classify.naive_bayes",
+    "Template": "lm.templates",
     "TextClassifier": "classify.text",
     "TextFeatures": "classify.features",
     "WittenBell": "lm.smoothing",
+    "compare": "lm.selection",
     "cross_validate": "lm.selection",
     "load": "io.models",
+    "read_arpa": "io.arpa",
     "read_strings": "io.lists",
     "read_weighted": "io.lists",
     "split": "lm.likelihood",

@@ -89,11 +89,14 @@ class Saveable:
         without_functions: bool = False,  # leave out the user's Python functions, to be passed to `load`
     ) -> None:
         "Write the model to one file, which `charlm.load` opens."
+        self._write(path, without_functions, {})
+
+    def _write(self, path: PathLike, without_functions: bool, extra: Header) -> None:
         header, arrays = self._pack()
         kind = next(
             (cls for cls in type(self).__mro__ if cls.__module__.startswith("charlm.")), type(self)
         ).__name__
-        write_archive(path, {"kind": kind, **_plain(header, "", without_functions)}, arrays)
+        write_archive(path, {"kind": kind, **_plain(header | extra, "", without_functions)}, arrays)
 
 
 def _plain(value: Any, name: str, without_functions: bool) -> Any:

@@ -6,19 +6,20 @@
 __all__ = ['PathLike', 'replacing']
 
 # %% ../nbs/internals/files.ipynb #0a823b5f
+import gzip
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import Any, TypeAlias
 
 # %% ../nbs/internals/files.ipynb #b1ca420b
 PathLike: TypeAlias = str | os.PathLike[str]
 
 # %% ../nbs/internals/files.ipynb #b0c7e2ef
 @contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
+def replacing(path: PathLike, compress: bool = False) -> Iterator[Any]:
     "A file to write, which replaces `path` once the block has ended without an error."
     target = Path(path).expanduser().resolve()
     if target.exists() and not target.is_file():
@@ -28,7 +29,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            yield file
+            with gzip.GzipFile("", "wb", 6, file, mtime=0) if compress else nullcontext(file) as writer:
+                yield writer
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['HIGHEST_ORDER', 'LONGEST_STRING', 'LARGEST_ALPHABET', 'LARGEST_UNPACKED', 'MOST_STRINGS', 'LONGEST_SAMPLE',
-           'MOST_FEATURES', 'MOST_COEFFICIENTS']
+           'LONGEST_CONSTRAINED', 'LONGEST_PATTERN', 'MOST_PATTERN_STATES', 'MOST_GUIDE_ARCS', 'MOST_FEATURES',
+           'MOST_COEFFICIENTS']
 
 # %% ../nbs/internals/limits.ipynb #588f2181
 HIGHEST_ORDER = 64
@@ -13,5 +14,9 @@ LARGEST_ALPHABET = 2_000_000  # distinct symbols or tokens
 LARGEST_UNPACKED = 1 << 30  # bytes that a gzip or xlsx file may unpack to
 MOST_STRINGS = 10_000_000  # in one request to sample or generate
 LONGEST_SAMPLE = 1_000_000  # symbols in one drawn string
+LONGEST_CONSTRAINED = 1_000  # min_length and max_length
+LONGEST_PATTERN = 2_000  # characters in a pattern
+MOST_PATTERN_STATES = 2_000  # in the automaton of all of a request's constraints
+MOST_GUIDE_ARCS = 6_000_000  # in an exact backward pass; past this, a lower order proposes and is reweighted
 MOST_FEATURES = 20_000_000  # the highest index in a LIBSVM file
 MOST_COEFFICIENTS = 2_000  # in a logistic regression without an L2 penalty

@@ -166,7 +166,7 @@ def samples(
     room = 90 // max(len(models), 1)
     for column, (label, model) in enumerate(models.items()):
         ax.text(column, 0, visible(str(label)), weight="bold", parse_math=False)
-        drawn = model.sample(n, seed=rng, max_length=1000)
+        drawn = model.sample(n, seed=rng)
         groups = group_repeats([*drawn, *known])
         for row, (string, copied) in enumerate(zip(drawn, np.isin(groups[:n], groups[n:])), 1):
             text = shown(string) or "(empty)"

@@ -19,7 +19,7 @@ QUIET_SECONDS = 1.0
 
 @contextmanager
 def progress(total: int, task: str) -> Iterator[Callable[[int], None]]:
-    "A function to call with the amount of work done so far."
+    "A function to call with the amount of work done so far. A `total` of 0 is not known."
     began, bar = time.monotonic(), None
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
@@ -27,10 +27,10 @@ def progress(total: int, task: str) -> Iterator[Callable[[int], None]]:
         nonlocal bar
         if bar is not None:
             bar.update(done - bar.n)
-        elif watched and done < total and time.monotonic() - began >= QUIET_SECONDS:
+        elif watched and (done < total or not total) and time.monotonic() - began >= QUIET_SECONDS:
             from tqdm import tqdm
 
-            layout = "{l_bar}{bar}| {remaining} left"
+            layout = "{l_bar}{bar}| {remaining} left" if total else "{desc}: {n:,} done"
             bar = cleanup.enter_context(
                 tqdm(desc=task, total=total, initial=done, leave=False, bar_format=layout)
             )

@@ -1,6 +1,9 @@
-"""The three smoothers as the textbook states them, over dictionaries."""
+"""The three smoothers as the textbook states them, over dictionaries; and a test of fit."""
 
 from collections import Counter
+
+import numpy as np
+from scipy.stats import chisquare
 
 import charlm
 
@@ -45,3 +48,10 @@ def discounts(counts):
         if all(1e-9 < d[k - 1] <= k for k in (1, 2, 3)):
             return [0, *d]
     return [0, 0.5, 1, 1.5]
+
+
+def fits(observed, expected):
+    """Could the counts have come from these expectations? Rare cells are pooled, as the test requires."""
+    common = expected >= 5
+    pooled = [np.append(counts[common], counts[~common].sum() + 1) for counts in (observed, expected)]
+    return chisquare(*pooled).pvalue > 0.001

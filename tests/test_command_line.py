@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,8 @@ from pathlib import Path
 import pytest
 
 import charlm
+from charlm.io import inputs
+from charlm.lm import batches
 
 CHARLM = Path(sys.executable).with_name("charlm")
 
@@ -117,7 +120,9 @@ def test_csv_holds_no_formula_and_json_no_infinity(cli):
         ("train names.txt", "--output"),
         ("train names.txt -o ./names.txt", "also the input"),
         ("train names.txt -o absent/model", "no folder"),
-        ("train saved -o other", "saved model"),
+        ("generate --pattern a(?=b)", "look-ahead"),
+        ("generate --plain --min-distance 2", "does not go with --plain"),
+        ("generate saved --min-distance 2", "--with-strings"),
         ("score -", "stdin cannot hold both"),
         ("evaluate saved", "--test"),
         ("evaluate names.txt --plot plot.txt", ".png"),
@@ -136,3 +141,56 @@ def test_a_closed_pipe_ends_quietly():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         process.stdout.close()
         assert len(process.stderr.read().splitlines()) == 1
+
+
+def test_ctrl_c_ends_quietly():
+    command = [CHARLM, "score", "first-names"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert "read 458" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.stderr.read().strip() == "" and process.wait() == 130
+
+
+def test_generate_passes_on_its_options(cli, names):
+    model, words = (
+        charlm.NGram().fit(names),
+        "--prefix ma --exclude rr --exclude ll --max-length 7 --temperature 0.8 --seed 0",
+    )
+    options = {"prefix": "ma", "exclude": ["rr", "ll"], "max_length": 7, "temperature": 0.8, "seed": 0}
+    assert cli("generate", *words.split()).out.split() == model.generate(**options)
+    assert cli("generate", "--plain", *words.split()).out.split() == model.sample(20, **options)
+    avoided = cli(
+        "generate", "--avoid", "-", *words.split(), stdin="\n".join(model.generate(**options))
+    ).out.split()
+    assert len(set(avoided) - set(model.generate(**options))) == 20
+    assert cli("complete", "names.txt", "Mar", "-n", 3).out.split() == model.complete("mar", 3)
+    passage = cli("generate", "names.txt", "--layout", "text", "--prefix", "Anna", "--length", 50).out
+    assert passage.startswith("Anna") and len(passage) == 55 and passage.count("\n") > 1
+
+
+@pytest.mark.parametrize("source", ["names.txt", "-"])
+def test_a_file_in_batches_gives_the_same_model(cli, names, monkeypatch, source):
+    monkeypatch.setattr(inputs, "BLOCK", 300)
+    monkeypatch.setattr(batches, "SAMPLE_SYMBOLS", 1000)
+    assert "read 458 strings" in cli("train", source, "-o", "model", "--order", 4, stdin="\n".join(names)).err
+    loaded, whole = charlm.load("model"), charlm.NGram(4).fit(names)
+    assert list(loaded.log_prob(names)) == list(whole.log_prob(names)) and loaded.generate(
+        seed=0
+    ) == whole.generate(seed=0)
+
+
+@pytest.mark.parametrize("format", ["json", "csv", "text"])
+def test_score_streams_one_table(cli, names, monkeypatch, format):
+    words = ["score", "first-names", "--false-alarm", 0.01, "--format", format]
+    at_once = cli(*words, stdin="\n".join([*names, "xkqzt"])).out
+    monkeypatch.setattr(inputs, "BLOCK", 300)
+    assert cli(*words, stdin="\n".join([*names, "xkqzt"])).out.split() == at_once.split()
+    assert at_once.rstrip("}]\n").lower().endswith("true")
+
+
+def test_explain_is_shaded_only_in_a_terminal(cli, monkeypatch):
+    assert "\x1b" not in cli("explain", "names.txt", "Marqo").out
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    line = cli("explain", "names.txt", "ab\x1b").out.splitlines()[0]
+    assert line.count("\x1b[48;2;") == 4 and "\\x1b" in line

@@ -7,10 +7,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from scipy.stats import chisquare
+from reference import fits
 
 import charlm
-from charlm import AddK, KneserNey, NGram, WittenBell
+from charlm import AddK, KneserNey, LogLinearLM, NGram, WittenBell
 from charlm.lm.model import LanguageModel
 
 MODELS = {
@@ -21,6 +21,7 @@ MODELS = {
     "witten-bell": NGram(4, WittenBell()),
     "kneser-ney": NGram(4, KneserNey()),
     "default": NGram(),
+    "log-linear": LogLinearLM(),
 }
 TINY = ["ab", "bb", "abba", "a", "bab", "ab", "aab"]
 
@@ -61,7 +62,7 @@ def test_sample_frequencies_fit_log_prob(unfitted):
     observed = np.array([drawn[string] for string in strings])
     assert not observed[probs == 0].any()
     expected = probs / probs.sum() * observed.sum()
-    assert chisquare(observed[probs > 0], expected[probs > 0]).pvalue > 0.001
+    assert fits(observed, expected)
 
 
 def test_a_seed_fixes_the_draws_and_no_global_state_is_used(model):

@@ -3,16 +3,21 @@
 import json
 import os
 import pickle
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
+import released
+from hypothesis import given
+from hypothesis import strategies as st
 
 import charlm
 from charlm import NGram
 
-RELEASED = Path(__file__).with_name("models")
+ANSWERS = json.loads(Path(__file__).with_name("released_answers.json").read_text())
 
 
 @pytest.fixture
@@ -32,11 +37,34 @@ def rewrite(path, change, compression=zipfile.ZIP_STORED):
             archive.writestr(name, data)
 
 
-def test_a_version_1_ngram_opens_whole():
-    model = charlm.load(RELEASED / "ngram-1.charlm")
-    fresh = NGram(3).fit(["Anna", "Ada", "Nando", "Totò"], weights=[2, 1, 1, 1.5])
-    assert model.log_prob("nada") == pytest.approx(fresh.log_prob("nada"))
-    assert not {"Anna", "Ada", "Nando", "Totò"} & set(model.generate(50, seed=0))
+@pytest.mark.parametrize("name", ANSWERS)
+def test_a_released_file_opens_whole(name):
+    model = charlm.load(released.FOLDER / name, {"features": released.last_letter})
+    assert np.allclose(released.KINDS[name.split(".")[0]][1](model).ravel(), ANSWERS[name], atol=1e-5)
+
+
+def test_a_released_model_still_knows_its_training_strings():
+    assert not set(charlm.load(released.FOLDER / "ngram.1.charlm").generate(100, seed=0)) & set(
+        released.WORDS
+    )
+
+
+@given(st.lists(st.text(max_size=6), min_size=1).filter(any), st.integers(0, 5), st.booleans())
+def test_any_model_comes_back_the_same(tmp_path_factory, strings, order, as_tokens):
+    path, strings = (
+        tmp_path_factory.getbasetemp() / "any",
+        [list(s) for s in strings] if as_tokens else strings,
+    )
+    model = NGram(order).fit(strings)
+    model.save(path)
+    assert charlm.load(path).score(strings).equals(model.score(strings))
+
+
+def test_a_kill_during_a_save_leaves_the_old_file(saved):
+    before = saved.read_bytes()
+    program = "import charlm, os; os.fsync = lambda _: os._exit(9); charlm.NGram(2).fit(['ugo']).save(os.sys.argv[1])"
+    assert subprocess.run([sys.executable, "-c", program, saved]).returncode == 9
+    assert saved.read_bytes() == before
 
 
 def test_a_file_does_not_list_the_training_strings(saved, names):

@@ -1,17 +1,34 @@
 """Lists as people save them."""
 
+import csv
+import gzip
+import io
 import json
 
+import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from notebooks import missing_corpus
 
 import charlm
+from charlm.io import inputs
+from charlm.io.labelled import LabelledReader
 
-NAMES = ["Niccolò", "Nan", "007", "Anna Maria", "Null"]
+NAMES = ["Niccolò", "Nan", "007", "Anna Maria", "Null", "None", "NA", "True"]
 LINES = "\n".join(NAMES)
 
 
 def table(separator, top=""):
-    return top + "".join(f"{i}{separator}{name}\n" for i, name in zip(["id", *range(9)], ["Name", *NAMES]))
+    return top + "".join(f"{i}{separator}{name}\n" for i, name in zip(["id", *range(20)], ["Name", *NAMES]))
+
+
+def workbook(rows):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(file)
+    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -30,8 +47,20 @@ def table(separator, top=""):
         ("quoted.csv", "\n".join(f'"{name}"' for name in ["name", *NAMES]).encode()),
         ("comma.csv", table(",").encode()),
         ("semicolon.csv", table(";", "Class list\n;\n").encode()),
+        ("packed.csv.gz", gzip.compress(table(",").encode())),
+        ("index.csv", table(",").replace("id,Name", ",Nome di battesimo").encode()),
+        ("headerless.csv", table(",").removeprefix("id,Name\n").encode()),
+        ("title.csv", table(",", "Names, class of 2019\n\n").encode()),
+        ("excel.csv", table(";", "sep=;\n").replace("Name", " NAME ").encode()),
+        ("titled-list.csv", f"Our class list\n\nFirst name\n{LINES}".encode()),
+        ("records.json", json.dumps({"people": [{"id": 1, "name": name} for name in NAMES]}).encode()),
+        ("records.jsonl", "\n".join(json.dumps({"name": name}) for name in NAMES).encode()),
+        ("strings.jsonl", "\n".join(map(json.dumps, NAMES)).encode()),
+        ("book.xlsx", workbook([["Class list"], [], ["No.", "Name"], *enumerate(NAMES)])),
+        ("column.xlsx", workbook([[name] for name in NAMES])),
         ("tabs.txt", table("\t").encode()),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_every_form_gives_the_clean_list(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
@@ -62,3 +91,100 @@ def test_an_unclear_encoding_is_not_guessed(tmp_path):
     with pytest.raises(ValueError, match="encoding"):
         charlm.read_strings(tmp_path / "list")
     assert charlm.read_strings(tmp_path / "list", encoding="cp1252") == ["Zoë", "anna"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,count\nAnna,1200\nUgo,7\n",
+        "Anna\t1200\nUgo\t7\n",
+        'Rank,Name,Frequency\n1,Anna,"1,200"\n2,Ugo,7\n',
+        "Nome;Count\nAnna;1.200\n;\nUgo;7\n",
+        '[{"name": "Anna", "count": 1200}, {"name": "Ugo", "count": 7}]',
+        '{"Anna": 1200, "Ugo": 7}',
+    ],
+)
+def test_counts_become_weights(tmp_path, cli, text):
+    (tmp_path / "births").write_text(text)
+    strings, weights = charlm.read_weighted(tmp_path / "births")
+    assert (strings, weights.tolist()) == (["Anna", "Ugo"], [1200, 7]) and charlm.read_strings(
+        tmp_path / "births"
+    ) == strings
+    assert "counts from column" in cli("train", "births", "-o", "model", "--order", 2).err
+    assert charlm.load("model").log_prob("anna") == charlm.NGram(2).fit(strings, weights).log_prob("anna")
+
+
+entries = st.lists(st.text("abcò ,;\"'-0\n", min_size=1).map(str.strip).filter(bool), min_size=3, max_size=12)
+
+
+@given(
+    entries,
+    st.sampled_from(",;\t"),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_table_that_a_csv_writer_makes(tmp_path_factory, names, separator, newline, encoding):
+    file, path = io.StringIO(), tmp_path_factory.getbasetemp() / "any.csv"
+    csv.writer(file, delimiter=separator, lineterminator="\n").writerows([["id", "name"], *enumerate(names)])
+    path.write_bytes(file.getvalue().replace("\n", newline).encode(encoding))
+    assert charlm.read_strings(path) == names
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+def test_blocks_may_end_anywhere(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(inputs, "BLOCK", 101)
+    (tmp_path / "list").write_bytes("\r\n".join(NAMES[1:] * 30 + NAMES * 30).encode(encoding))
+    assert charlm.read_strings(tmp_path / "list") == NAMES[1:] * 30 + NAMES * 30
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (bytes(range(256)) * 20, "not a text file"),
+        (gzip.compress(LINES.encode())[:-5], "incomplete gzip"),
+        (workbook([["Anna"]])[:-100], "damaged zip"),
+        (b'["Anna", "Ugo"', "begins like JSON"),
+        (b'id,name\n1,"Anna\n2,Ugo\n3,Ada\n4,Leo\n', "stray quote.*line 2"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_named(tmp_path, content, message):
+    (tmp_path / "file").write_bytes(content)
+    with pytest.raises(ValueError, match=message):
+        charlm.read_strings(tmp_path / "file")
+
+
+@pytest.mark.parametrize(
+    "content", [gzip.compress(b"a\n" * 5000), workbook([["a"]] * 500)], ids=["gzip", "xlsx"]
+)
+def test_the_unpacked_size_is_checked_first(tmp_path, monkeypatch, content):
+    monkeypatch.setattr(inputs, "LARGEST_UNPACKED", 9000)
+    (tmp_path / "file").write_bytes(content)
+    with pytest.raises(ValueError, match="unpacks to over 9,000 bytes"):
+        charlm.read_strings(tmp_path / "file")
+
+
+@pytest.mark.parametrize(
+    ("file", "target", "rows", "labels"),
+    [
+        ("sms-spam/sms.tsv", None, 5574, {"ham", "spam"}),
+        ("sms-spam/spam.csv", None, 5572, {"ham", "spam"}),
+        ("admissions/binary.csv", "admit", 400, {"0", "1"}),
+        ("pp-attachment/training", "6", 20801, {"N", "V"}),
+        ("libsvm/heart_scale", None, 270, {"-1", "1"}),
+        ("libsvm/a9a.t", None, 16281, {"-1", "1"}),
+    ],
+)
+def test_published_tables(file, target, rows, labels, skip_if_missing):
+    skip_if_missing(missing_corpus(file.split("/")[0]))
+    examples = LabelledReader(target).read(str(charlm.datasets.fetch(file)))
+    assert len(examples.labels) == rows and set(examples.labels) == labels
+
+
+def test_published_texts(skip_if_missing):
+    skip_if_missing(missing_corpus("sms-spam") or missing_corpus("surnames"))
+    messages = [text.strip() for text in charlm.datasets.load("sms-spam")]
+    assert charlm.read_strings(charlm.datasets.fetch("sms-spam/sms.tsv")) == messages
+    path = charlm.datasets.fetch("sms-spam/spam.csv")
+    assert charlm.read_strings(path) == charlm.read_strings(path, "v2", encoding="cp1252")
+    assert len(LabelledReader().read(str(charlm.datasets.fetch("surnames/Irish.txt").parent)).labels) == 20050

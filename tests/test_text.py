@@ -61,7 +61,7 @@ def test_one_long_text(names):
     assert train[0] + test[0] == text and len(train[0]) == int(0.9 * len(text))
     model = NGram().fit(train)
     assert model.loss(test) == model.loss(test[0]) < NGram(2).fit(train).loss(test) - 0.5
-    assert max(map(len, model.sample(3, seed=0, max_length=300))) == 300
+    assert max(map(len, model.sample(3, seed=0))) == 1000
 
 
 @pytest.mark.parametrize("container", [tuple, iter, set, np.array, pd.Series])

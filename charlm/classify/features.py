@@ -21,7 +21,7 @@ from ..archive import Arrays, Header, Saveable, nested, within
 from ..lm.counts import Counts, count_ngrams
 from ..lm.key_index import KeyIndex
 from ..lm.stored import pack_counts, unpack_counts
-from ..text.alphabet import BOUNDARY, Alphabet, spell, string_spans
+from ..text.alphabet import BOUNDARY, Alphabet, in_blocks, spell
 from ..text.case import fold
 from ..text.strings import Floats, Ints, Numbers, Text, as_strings, as_whole_number, nfc
 
@@ -51,10 +51,7 @@ class Grams:
 
     def matrix(self, stream: Ints) -> Any:
         "How often each string of `stream` has each n-gram."
-        starts, sizes = string_spans(stream)
-        cuts = np.unique(np.append(starts.searchsorted(np.arange(0, len(stream), 1 << 16)), [0, len(starts)]))
-        ends = np.append(starts, len(stream))
-        blocks = [self._block(stream[ends[a] : ends[b]], sizes[a:b]) for a, b in zip(cuts, cuts[1:])]
+        blocks = [self._block(*block) for block in in_blocks(stream)]
         return sparse.vstack(blocks, "csr") if blocks else sparse.csr_array((0, len(self)))
 
     def _block(self, stream: Ints, sizes: Ints) -> Any:

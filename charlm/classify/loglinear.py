@@ -60,7 +60,12 @@ class Objective:
 
     @cached_property
     def observed(self) -> Floats:
-        return self.totals(np.equal(self.labels[:, None], np.arange(self.n_labels)).astype(float))
+        return self.totals(self.truth)
+
+    @property
+    def truth(self) -> Floats:
+        "A row for each example, with 1 for its label and 0 for the others."
+        return np.equal(self.labels[:, None], np.arange(self.n_labels)).astype(float)
 
     @property
     def _unscored(self) -> int:

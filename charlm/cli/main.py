@@ -20,10 +20,12 @@ from .. import __version__
 # %% ../../nbs/internals/cli_main.ipynb #3f06ed17
 _COMMANDS = {
     "generate": ("language", "Invent new strings in the style of a list."),
+    "complete": ("language", "List the likeliest strings with a given beginning."),
     "train": ("language", "Fit a language model and save it."),
     "score": ("language", "Say how likely some strings are."),
     "explain": ("language", "Show how surprising each symbol of a string is."),
     "evaluate": ("language", "Compare language models on held-out examples."),
+    "export": ("language", "Write an n-gram model as an ARPA file."),
     "classify": ("classify", "Train and use a classifier of texts or table rows."),
     "logit": ("classify", "Print a logistic regression table."),
 }
@@ -52,7 +54,7 @@ class _Commands(click.Group):
 def app() -> None:
     """Learn the style of a list of strings, invent more like them, score others, and classify text.
 
-    A SOURCE is a saved model, a file of examples, a dataset's name, or - for stdin. Try: charlm generate
+    A SOURCE is a saved model, an ARPA file, a file of examples, a dataset's name, or - for stdin. Try: charlm generate
     """
 
 

@@ -22,7 +22,7 @@ COUNTS = re.compile(
     r"counts?|freq(uency)?|weights?|n|num(ber)?|total|occurrences|births|percent(age)?|prop(ortion)?|share"
 )
 LABELS = re.compile(r"labels?|class|target|category|y|outcome|language")
-ROW_NUMBERS = re.compile(r"|id|index|#|no\.?|row|unnamed: ?\d+")
+ROW_NUMBERS = re.compile(r"|id|index|#|no\.|row|unnamed: ?\d+")
 
 
 def plain(cell: str) -> str:
@@ -46,9 +46,13 @@ def find_header(
     if width == 1:
         return _header_of_list(rows, name)
     title = next((number for number, row in enumerate(rows[:10]) if len(row) >= width), 0)
-    for number, row in enumerate(rows[title : title + 2], title):  # a title may itself hold the separator
-        if len(row) >= width and not any(map(looks_numeric, row)) and any(_is_usual(cell) for cell in row):
-            return row, number + 1
+    # A title may itself hold the separator, so the next row is a candidate too.
+    usual = [
+        sum(map(_is_usual, row)) * (len(row) >= width and not any(map(looks_numeric, row)))
+        for row in rows[title : title + 2]
+    ]
+    if any(usual):
+        return rows[title + usual.index(max(usual))], title + usual.index(max(usual)) + 1
     if _stands_out(rows[title], [row for row in rows[title + 1 :] if len(row) >= width], width):
         return rows[title], title + 1
     return None, title if all(" " in row[0] and len(row) == 1 for row in rows[:title]) else 0

@@ -39,8 +39,9 @@ _ENCODINGS += [f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))]
 class Input:
     "An open file, to be read once."
 
-    def __init__(self, file: Any, name: str, encoding: str | None = None) -> None:
+    def __init__(self, file: Any, name: str, encoding: str | None = None, size: int = 0) -> None:
         self.name, self.encoding, self._file = name, encoding, file
+        self.done, self.size = 0, size  # in bytes; the size is 0 if it is not known
         self.start = self._next_block()  # enough to tell what kind of file it is
 
     @property
@@ -73,11 +74,13 @@ class Input:
             yield nfc("".join(pending))
 
     def _next_block(self) -> bytes:
-        return bytes(
+        block = (
             self._file.readline()
             if self._file.isatty()
             else self._file.read(BLOCK) + self._file.readline(4096)
         )
+        self.done += len(block)
+        return bytes(block)
 
     def _decoded(self) -> Iterator[str]:
         newlines, decoder, block, first = (
@@ -127,24 +130,32 @@ class Input:
 
 # %% ../../nbs/internals/inputs.ipynb #ac51b7a9
 @contextmanager
-def open_input(path: PathLike, encoding: str | None = None) -> Iterator[Input]:
+def open_input(path: PathLike, encoding: str | None = None, name: str | None = None) -> Iterator[Input]:
     "A file, or stdin for `-`, unpacked if it is gzipped."
-    name = "stdin" if path == "-" else str(path)
+    name = name or ("stdin" if path == "-" else str(path))
     with ExitStack() as cleanup:
         try:
             file: Any = (
                 sys.stdin.buffer if path == "-" else cleanup.enter_context(Path(path).expanduser().open("rb"))
             )
+            size = _size_of(file)
             if file.peek(2).startswith(b"\x1f\x8b"):
                 file = gzip.GzipFile(fileobj=file if file.seekable() else io.BytesIO(file.read()))
-                check_unpacked_size(file.seek(LARGEST_UNPACKED + 1), name)
+                check_unpacked_size(size := file.seek(LARGEST_UNPACKED + 1), name)
                 file.seek(0)
-            source = Input(file, name, encoding)
+            source = Input(file, name, encoding, size)
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise ValueError(f"{name} is a damaged or incomplete gzip file ({error})") from error
         except OSError as error:
             raise ValueError(f"cannot read {name}: {error.strerror}") from error
         yield source
+
+
+def _size_of(file: Any) -> int:
+    if not file.seekable():
+        return 0
+    here, end = file.tell(), file.seek(0, io.SEEK_END)
+    return int(end - file.seek(here))
 
 
 def check_unpacked_size(size: int, name: str) -> None:

@@ -8,10 +8,8 @@ __all__ = ['LAYOUTS', 'StringReader', 'summarise', 'read_strings', 'read_weighte
 # %% ../../nbs/internals/lists.ipynb #87678672
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import compress
 from typing import Any
-
-import numpy as np
 
 from ..files import PathLike
 from .choosing import counts_column, strings_column, title
@@ -58,12 +56,7 @@ class StringReader:
 
     def whole(self) -> Part:
         "All the batches as one."
-        batches = list(self)
-        weights = [batch.weights for batch in batches if batch.weights is not None]
-        return Part(
-            list(chain.from_iterable(batch.strings for batch in batches)),
-            np.hstack(weights) if weights else None,
-        )
+        return Part.joined(list(self))
 
     @property
     def summary(self) -> str:

@@ -19,6 +19,9 @@ from .inputs import open_input
 # %% ../../nbs/internals/models.ipynb #14ff168a
 _KINDS = {
     "NGram": "lm.ngram",
+    "LogLinearLM": "lm.loglinear_model",
+    "ArpaModel": "lm.arpa_model",
+    "GibberishDetector": "lm.gibberish",
     "NaiveBayes": "classify.naive_bayes",
     "MaxEnt": "classify.maxent",
     "LogLinear": "classify.maxent",

@@ -19,7 +19,8 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from .headers import find_header
-from .inputs import Input, check_unpacked_size
+from .inputs import BLOCK, Input, check_unpacked_size
+from .numbers import looks_numeric
 from ..limits import LONGEST_STRING
 from ..text.strings import nfc
 
@@ -87,7 +88,10 @@ def _find_separator(lines: list[str], candidates: str) -> str | None:
 
 def _keeps_to_quoting(block: str, separator: str) -> bool:
     try:
-        rows = list(_reader(io.StringIO(block), separator, strict=True))
+        most = (
+            block.count("\n") * 9 // 10 if len(block) > BLOCK // 2 else None
+        )  # a block may end inside quotes
+        rows = list(islice(_reader(io.StringIO(block), separator, strict=True), most))
     except csv.Error:
         return False
     # A stray quote can pair with a later one, and swallow the rows in between.
@@ -124,6 +128,10 @@ def _json_rows(text: str, name: str) -> tuple[Row | None, list[Row]]:
         ) from None
     if isinstance(entries, dict):
         lists = [value for value in entries.values() if isinstance(value, list)]
+        if len(entries) > 1 and all(
+            isinstance(value, str) and looks_numeric(value) for value in entries.values()
+        ):
+            return ["name", "count"], [[nfc(name), count] for name, count in entries.items()]
         entries = lists[0] if len(lists) == 1 else [entries]
     entries = entries if isinstance(entries, list) else [entries]
     if entries and all(isinstance(entry, dict) for entry in entries):
@@ -174,7 +182,7 @@ def read_sheet(
     if source.start.startswith(b"PK\3\4"):
         return _sheet(source.name, _xlsx_rows(source.read(), source.name), wanted)
     blocks = source.blocks()
-    first = next(blocks, "")
+    first = "".join(islice(blocks, 2))
     if _JSON_START.match(first) or (source.suffix in (".json", ".jsonl", ".ndjson") and first.strip()):
         keys, rows = _json_rows(first + "".join(blocks), source.name)
         return _sheet(

@@ -108,6 +108,18 @@ class Counts:
             rows = np.split(ranks, [len(pair[0])])
         return type(self)(alphabet, tables, min(self.unit, other.unit))
 
+    def __sub__(self, part: Self) -> Self:
+        "The counts without a part of their corpus."
+        tables = (
+            self + type(self)(part.alphabet, [Table(t.context, t.symbol, -t.count) for t in part.tables])
+        ).tables
+        rows, kept = np.zeros(1, np.int64), []
+        for table in tables:
+            left = table.count > self.unit / 2
+            kept.append(Table(rows[table.context[left]], table.symbol[left], table.count[left]))
+            rows = left.cumsum() - 1
+        return type(self)(self.alphabet, kept, self.unit)
+
     @cached_property
     def suffixes(self) -> list[Ints]:
         "For each table, the row of each n-gram's suffix in the table one order down."

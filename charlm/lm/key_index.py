@@ -39,7 +39,7 @@ class KeyIndex:
 
     @property
     def _bits(self) -> int:
-        return len(self.keys).bit_length() + 3
+        return len(self.keys).bit_length() + (3 if len(self.keys) < 1 << 22 else 1)
 
     def _hash(self, keys: Ints) -> Ints:
         hashes = keys.view(np.uint64) * _GOLDEN_RATIO

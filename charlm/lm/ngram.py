@@ -7,8 +7,9 @@ __all__ = ['NGram']
 
 # %% ../../nbs/internals/ngram.ipynb #0f7fe0e3
 import copy
-from collections.abc import Iterable, Sequence
-from html import escape
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
+from operator import add
 from typing import Any, Self
 
 import numpy as np
@@ -16,32 +17,34 @@ from numpy.typing import ArrayLike
 
 from ..archive import Arrays, Header
 from ..limits import HIGHEST_ORDER
-from .automaton import build_automaton, score_stream
+from .automaton import Automaton, build_automaton, score_stream
+from .backoff import BackoffModel
+from .calibration import Calibration
 from .counts import Counts, count_ngrams
-from .generation import Memory
-from .model import LanguageModel
+from .memory import Memory
 from .sampling import Advance
 from .selection import choose_order
 from .smoothing import AddK, KneserNey, Smoother
 from charlm.lm.stored import (
     pack_counts,
-    pack_memory,
     pack_smoother,
     unpack_counts,
-    unpack_memory,
     unpack_smoother,
 )
+from ..progress import progress
 from ..text.alphabet import string_spans
 from ..text.case import CASES
-from ..text.corpus import prepare
-from ..text.strings import Bools, Floats, Ints, Text, as_whole_number, nfc, shown
+from ..text.corpus import Corpus, Part, prepare
+from ..text.strings import Bools, Floats, Ints, Text, as_whole_number, nfc
 
 # %% ../../nbs/internals/ngram.ipynb #99c08d72
 _TRIGRAMS = 3  # counted at any order, because `generate` prefers strings made of seen ones
 
 
-class NGram(LanguageModel):
+class NGram(BackoffModel):
     "A language model that predicts each symbol from the `order - 1` before it."
+
+    _draws_quickly = True
 
     def __init__(
         self,
@@ -77,10 +80,43 @@ class NGram(LanguageModel):
         weights: ArrayLike | None = None,  # how many times each string counts
     ) -> Self:
         "Learn from `strings`, replacing whatever was learned before."
-        corpus = prepare(strings, weights, self._symbols, self._case)
+        return self._fit(self._prepare(strings, weights))
+
+    def _prepare(self, strings: Iterable[Text], weights: ArrayLike | None) -> Corpus:
+        return prepare(strings, weights, self._symbols, self._case)
+
+    def _fit(self, corpus: Corpus) -> Self:
         order = choose_order(corpus, self.smoothing) if self._order is None else self._order
         counts = count_ngrams(corpus.stream, corpus.alphabet, max(order, _TRIGRAMS), corpus.weights)
-        return self._adopt(counts, Memory.of(corpus.stream, corpus.alphabet, corpus.weights), order)
+        self._memory = Memory.of(corpus.stream, corpus.alphabet, corpus.weights)
+        self._training, self._has_all_training, self._held_out = (
+            Part(corpus.strings, corpus.weights),
+            True,
+            None,
+        )
+        return self._adopt(counts, order)
+
+    def _fit_batches(self, sample: Part, total: int, batches: Iterable[Part]) -> Self:
+        "Fit to `total` strings that come in batches, given an even sample of them."
+        corpus = self._prepare(*sample)
+        order = choose_order(corpus, self.smoothing) if self._order is None else self._order
+        rule, counts, memory, done = corpus.alphabet.case, list[Counts](), list[Memory](), 0
+        with progress(total, "counting") as report:
+            for batch in batches:
+                if batch.strings and (batch.weights is None or batch.weights.any()):
+                    part = prepare(*batch, self._symbols, rule)
+                    counts = [
+                        reduce(
+                            add,
+                            counts
+                            + [count_ngrams(part.stream, part.alphabet, max(order, _TRIGRAMS), part.weights)],
+                        )
+                    ]
+                    memory = [reduce(add, memory + [Memory.of(part.stream, part.alphabet, part.weights)])]
+                report(done := done + len(batch.strings))
+        self._memory, self._has_all_training, self._held_out = memory[0], False, None
+        self._training = Part(corpus.strings, corpus.weights)
+        return self._adopt(counts[0], order)
 
     def __add__(self, other: Self) -> Self:
         "The model of both models' training data, by adding their counts."
@@ -88,8 +124,22 @@ class NGram(LanguageModel):
             return NotImplemented
         if (self.order, self.smoothing) != (other.order, other.smoothing):
             raise ValueError(f"models add only at the same order and smoothing, not {self!r} and {other!r}")
-        counts = self.counts + other.counts
-        return copy.copy(self)._adopt(counts, self._memory + other._memory, self._machine.order)
+        total = copy.copy(self)._adopt(self.counts + other.counts, self._machine.order)
+        total._memory, total._has_all_training = (
+            self._memory + other._memory,
+            self._has_all_training and other._has_all_training,
+        )
+        if self._training and other._training and self._held_out is other._held_out is None:
+            total._training, total._held_out = Part.joined([self._training, other._training]), None
+        else:  # each side's held-out losses come from a smaller model, so the percentiles err on the high side
+            ours, theirs = self._calibration, other._calibration
+            total._held_out = Calibration(
+                np.append(ours.lengths, theirs.lengths), np.append(ours.losses, theirs.losses)
+            )
+            total._training = (
+                Part.joined([self._training, other._training]) if self._training and other._training else None
+            )
+        return total
 
     @property
     def counts(self) -> Counts:
@@ -98,6 +148,10 @@ class NGram(LanguageModel):
         return self._counts
 
     def _pack(self) -> tuple[Header, Arrays]:
+        header, arrays = self._pack_counts()
+        return header, arrays | self._pack_recollection()
+
+    def _pack_counts(self) -> tuple[Header, Arrays]:
         header, arrays = pack_counts(self.counts)
         settings = {"order": self._order, "alphabet": self._symbols, "case": self._case}
         header |= {
@@ -105,41 +159,48 @@ class NGram(LanguageModel):
             "smoothing": pack_smoother(self.smoothing),
             "settings": settings,
         }
-        return header, arrays | pack_memory(self._memory)
+        return header, arrays
 
     @classmethod
     def _restore(cls, header: Header, arrays: Arrays) -> Self:
         order = as_whole_number(header["order"], "order", 0, HIGHEST_ORDER)
         model = cls(smoothing=unpack_smoother(header["smoothing"]), **header["settings"])
-        return model._adopt(
-            unpack_counts(header, arrays, max(order, _TRIGRAMS)), unpack_memory(arrays), order
-        )
+        counts = unpack_counts(header, arrays, max(order, _TRIGRAMS))
+        return model._adopt(counts, order)._restore_recollection(header, arrays)
 
-    def _adopt(self, counts: Counts, memory: Memory, order: int) -> Self:
+    def _adopt(self, counts: Counts, order: int) -> Self:
         self._machine = build_automaton(counts, self.smoothing, order)
-        self._alphabet, self._counts, self._memory = counts.alphabet, counts, memory
+        self._alphabet, self._counts, self._unsmoothed = counts.alphabet, counts, dict[int, Automaton]()
         return self
 
-    def _next_log_probs(self, contexts: Ints) -> Floats:
-        states = self._machine.starts(len(contexts))
-        for symbols in contexts.T[-max(self._machine.order - 1, 1) :]:
-            _, states = self._machine.step(states, symbols)
-        return self._machine.next_log_probs(states)
+    def _forgetting(self) -> Self:
+        "Let go of the training strings, for a model that will only give log-probabilities."
+        self._training, self._has_all_training = None, False
+        return self
 
-    def _symbol_log_probs(self, stream: Ints) -> Floats:
-        return score_stream(self._machine, stream)
-
-    def _sampler(self, n: int, rng: "np.random.Generator") -> tuple[Ints, Advance]:
+    def _advance(self, rng: "np.random.Generator") -> Advance:
         def advance(states: Ints) -> tuple[Ints, Ints]:
             symbols = self._machine.draw(states, rng)
             return symbols, self._machine.step(states, symbols)[1]
 
-        return self._machine.starts(n), advance
+        return advance
 
-    def _familiar(self, stream: Ints) -> Bools:
-        # Without smoothing, a string is possible just when all its trigrams were seen.
-        log_probs = score_stream(build_automaton(self._counts, AddK(0), _TRIGRAMS), stream)
-        return np.isfinite(np.add.reduceat(log_probs, string_spans(stream)[0]))
+    def _machine_without(self, stream: Ints, weights: Floats | None) -> Automaton:
+        part = count_ngrams(stream, self.alphabet, len(self._counts.tables), weights)
+        return build_automaton(self._counts - part, self.smoothing, self._machine.order)
+
+    def _leaving_out(self, stream: Ints, weights: Floats | None) -> Callable[[Ints], Floats]:
+        return partial(score_stream, self._machine_without(stream, weights))
+
+    def _familiar(self, stream: Ints, order: int) -> Bools:
+        # Without smoothing, a string is possible just when all its n-grams were seen.
+        if order not in self._unsmoothed:
+            self._unsmoothed[order] = build_automaton(
+                self._counts, AddK(0), min(order, len(self._counts.tables))
+            )
+        return np.isfinite(
+            np.add.reduceat(score_stream(self._unsmoothed[order], stream), string_spans(stream)[0])
+        )
 
     def _settings(self) -> dict[str, Any]:
         return {**super()._settings(), "smoothing": str(self.smoothing), "order": self.order}
@@ -150,27 +211,14 @@ class NGram(LanguageModel):
             return f"NGram({settings}, case={self._case!r})"
         return f"<NGram({settings}): {len(self.alphabet.symbols):,} {self.alphabet.reading}>"
 
-    def _repr_html_(self) -> str | None:
-        if self._alphabet is None:
-            return None
-        symbols, tables = self.alphabet.symbols, self._counts.tables[: self.order]
-        facts = {
+    def _facts(self) -> dict[str, str]:
+        return {
             "Order": f"{self.order}" + (", chosen on held-out data" if self._order is None else ""),
             "Smoothing": f"{self.smoothing}",
-            "Trained on": f"{len(self._memory.fingerprints):,} distinct strings",
-            "Reads": self.alphabet.reading,
-            f"{'Closed alphabet' if self.alphabet.closed else 'Alphabet'} of {len(symbols):,}": shown(
-                symbols[:40]
-            )
-            + " …" * (len(symbols) > 40),
-            "N-grams by order": ", ".join(f"{len(table):,}" for table in tables) or "none",
+            "N-grams by order": ", ".join(f"{len(table):,}" for table in self._counts.tables[: self.order])
+            or "none",
+            **super()._facts(),
         }
-        # MathJax would otherwise read an alphabet's dollar signs as mathematics.
-        cell = 'style="text-align:left" class="tex2jax_ignore mathjax_ignore"'
-        rows = "".join(
-            f"<tr><th {cell}>{name}</th><td {cell}>{escape(fact)}</td></tr>" for name, fact in facts.items()
-        )
-        return f"<table><caption>NGram</caption>{rows}</table>"
 
 
 def _as_symbols(alphabet: Iterable[str]) -> Sequence[str]:

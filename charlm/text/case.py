@@ -41,8 +41,8 @@ CASES = ("auto", "keep", "fold")
 
 def choose_rule(strings: Sequence[Text], case: str) -> str:
     "The rule that restores most of `strings`, or `keep` where case carries information."
-    if case == "keep":
-        return "keep"
+    if case in RULES:
+        return case
     sample = [string[:100_000] for string in strings[:: -(-len(strings) // 2000)]]
     restored = {}
     for rule in ("lower", "UPPER", "Capitalised", "Each Word"):

@@ -8,7 +8,7 @@ __all__ = ['Part', 'weighted_strings', 'Corpus', 'prepare', 'passages']
 # %% ../../nbs/internals/corpus.ipynb #e9a66c00
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +25,15 @@ class Part(NamedTuple):
 
     strings: list[Any]
     weights: Floats | None = None
+
+    @staticmethod
+    def joined(parts: Sequence["Part"]) -> "Part":
+        strings = list(chain.from_iterable(part.strings for part in parts))
+        if all(part.weights is None for part in parts):
+            return Part(strings)
+        return Part(
+            strings, np.hstack([np.ones(len(p.strings)) if p.weights is None else p.weights for p in parts])
+        )
 
     def where(self, chosen: Any) -> "Part":
         rows = np.flatnonzero(chosen)

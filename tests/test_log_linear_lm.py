@@ -1,0 +1,76 @@
+"""What is particular to the log-linear language model. The shared promises are in test_language_models.py."""
+
+import numpy as np
+import pytest
+
+import charlm
+from charlm import LogLinearLM, NGram, Template
+from charlm.lm.templates import default_templates
+
+
+@pytest.mark.parametrize("locale", ["de_DE", "ru_RU", "el_GR", "ja_JP", "th_TH"])
+def test_no_worse_than_any_kneser_ney_order_in_any_script(locale):
+    names = charlm.datasets.load("first-names", locale) + charlm.datasets.load("last-names", locale)
+    names = charlm.split(names, (min(300 / len(names), 1), max(1 - 300 / len(names), 0)))[0]
+    table = charlm.cross_validate([LogLinearLM(), *map(NGram, range(1, 8))], names, folds=3)
+    assert table.loss.idxmin() == 0
+
+
+def test_no_template_for_running_text_peeks(names):
+    rng = np.random.default_rng(0)
+    text = "".join(name.lower() + rng.choice([" ", " ", ", ", ".\n"]) for name in rng.choice(names[:30], 700))
+    model, passage = LogLinearLM().fit([text]), text[:120]
+    assert "cache" in {template.family for template in model.templates}
+    stepwise = [model.next_probs(passage[:i])[symbol] for i, symbol in enumerate([*passage, charlm.END])]
+    assert np.allclose(model.explain(passage).probability, stepwise, rtol=1e-5)
+    assert np.isclose(model.log_prob([text[:500], passage, passage])[2], model.log_prob(passage), rtol=1e-9)
+
+
+def test_a_large_alphabet():
+    points = 0x4E00 + np.random.default_rng(0).zipf(1.1, (1500, 3)) % 20_000
+    strings = ["".join(map(chr, row)) for row in points]
+    model = LogLinearLM(default_templates()[:3]).fit(strings[:1400])
+    assert len(model.alphabet) > 2000 and model.loss(strings[1400:]) < NGram().fit(strings[:1400]).loss(
+        strings[1400:]
+    )
+
+
+def test_a_heavier_string_is_likelier(names):
+    weights = np.where(np.array(names) == "Ugo", 500, 1)
+    assert LogLinearLM().fit(names, weights).log_prob("Ugo") > LogLinearLM().fit(names).log_prob("Ugo") + 1
+
+
+def test_a_users_template_is_used_explained_and_saved(tmp_path):
+    def total(text):
+        return sum(map(int, text)) % 5, len(text)
+
+    rows = np.random.default_rng(0).integers(5, size=(1500, 7))
+    strings = ["".join(map(str, [*row, row.sum() % 5])) for row in rows]
+    model = LogLinearLM(extra=[Template("checksum", total)]).fit(strings)
+    assert model.explain("12341231")["for"][7] == "checksum" and model.next_probs("1234123")["1"] > 0.9
+    with pytest.raises(ValueError, match="'checksum' is a Python function"):
+        model.save(tmp_path / "model")
+    model.save(tmp_path / "model", without_functions=True)
+    assert charlm.load(tmp_path / "model", {"checksum": total}).log_prob("1234") == model.log_prob("1234")
+
+
+@pytest.mark.parametrize("strings", [["a"], ["anna", "anna"], ["", "a"], ["ab" * 600]])
+def test_very_little_data(strings):
+    assert np.isclose(sum(LogLinearLM().fit(strings).next_probs("a").values()), 1)
+
+
+def test_bad_templates():
+    with pytest.raises(ValueError, match="parts such as"):
+        Template("odd", "s0 vowel")
+    with pytest.raises(ValueError, match="distinct names"):
+        LogLinearLM(extra=[Template("last 1", "s2")]).fit(["anna"])
+
+
+def test_the_command_line(cli, names):
+    assert cli("train", "first-names", "--model", "loglinear", "-o", "model").status == 0
+    assert cli("generate", "model", "-n", 3, "--seed", 0).out.split() == LogLinearLM().fit(names).generate(
+        3, seed=0
+    )
+    assert "against" in cli("explain", "model", "Marqo").out
+    assert "LogLinearLM" in cli("evaluate", "first-names", "--model", "loglinear", "--folds", 2).out
+    assert "only an n-gram" in cli("export", "model", "model.arpa").err
