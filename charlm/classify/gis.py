@@ -17,8 +17,7 @@ from ..text.strings import Floats
 # %% ../../nbs/chapters/08_gis.ipynb #0a38caaf
 def gis_step(observed: Floats, expected: Floats, largest_total: float) -> Floats:
     "The change in each weight. A feature that was never observed with its label has no weight to change."
-    usable = (observed > 0) & (expected > 0)
-    return np.log(np.divide(observed, expected, out=np.ones_like(expected), where=usable)) / largest_total
+    return np.asarray(np.log(observed / np.maximum(expected, 1e-300) + (observed == 0)) / largest_total)
 
 # %% ../../nbs/chapters/08_gis.ipynb #df10fb1f
 def gis_step_with_prior(unspent: Floats, expected: Floats, largest_total: float, penalty: Floats) -> Floats:
@@ -39,7 +38,8 @@ def gis(point: Point) -> Iterator[Point]:
     penalty = objective.penalty[penalised]
     while True:
         step = gis_step(objective.observed, point.expected, largest_total)
-        unspent = objective.observed[penalised] - penalty * point.weights[penalised]
-        step[penalised] = gis_step_with_prior(unspent, point.expected[penalised], largest_total, penalty)
+        if len(penalised):
+            unspent = objective.observed[penalised] - penalty * point.weights[penalised]
+            step[penalised] = gis_step_with_prior(unspent, point.expected[penalised], largest_total, penalty)
         point = objective.at(point.weights + step)
         yield point

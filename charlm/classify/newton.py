@@ -99,12 +99,17 @@ def newton(point: Point) -> Iterator[Point]:
     if not narrow and sparse.issparse(matrix) and abs(matrix.data).max(initial=0) < 1e6:
         matrix = type(matrix)((matrix.data.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
     build = by_blocks(objective) if narrow else by_diagonal(objective, matrix)
+    # How roughly a step may be solved for. The cheaper a product is beside an evaluation, the more it pays to be exact.
+    roughest = 0.5 if not narrow else 0.1 if sparse.issparse(matrix) else 0.002
     while True:
         curvature, variances = _curvature(point, matrix)
         precondition = build(variances) if objective.columns == 1 else _without_shifts(build(variances))
-        accuracy = min(0.1 if narrow else 0.5, float(np.linalg.norm(point.uphill) / first_slope) ** 0.5)
+        accuracy = min(roughest, float(np.linalg.norm(point.uphill) / first_slope) ** 0.5)
         direction = conjugate_gradients(
-            curvature, precondition, point.uphill.astype(matrix.dtype), max(accuracy, 1e-3)
+            curvature,
+            precondition,
+            point.uphill.astype(matrix.dtype),
+            max(accuracy, 1e-5 if narrow else 1e-3),
         )
         if objective.columns > 1:  # again in double precision, or rounding builds up in the flat direction
             direction = direction - direction.mean(axis=1, keepdims=True, dtype=np.float64)

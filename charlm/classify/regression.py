@@ -40,11 +40,13 @@ def standardise(matrix: Floats, counts: Floats) -> tuple[Floats, Floats, Floats]
 def most_likely(matrix: Floats, labels: Ints, counts: Floats) -> Solution:
     "Unpenalised coefficients for a standardised matrix."
     objective = Objective(matrix, labels, 2, 1, counts, np.zeros((matrix.shape[1], 1)))
-    start = objective.at_zero()
+    start: Floats = np.zeros((matrix.shape[1], 1))
     if len(matrix) > 2000 * matrix.shape[1]:
-        guess = objective.at(most_likely(matrix[::21].copy(), labels[::21], counts[::21]).weights)
-        start = guess if guess.loss < start.loss and np.abs(guess.weights).max() < 5 else start
-    return solve(start, tol=1e-11, max_iter=100)
+        guess = most_likely(matrix[::21].copy(), labels[::21], counts[::21]).weights
+        start = (
+            guess if np.abs(guess).max() < 5 else start
+        )  # the sample may be separated when the whole is not
+    return solve(objective.at(start), tol=1e-9, max_iter=100)
 
 # %% ../../nbs/internals/regression.ipynb #55f6f73f
 class LogisticRegression(MatrixClassifier):

@@ -16,11 +16,9 @@ from typing import Any
 
 import click
 
-from .. import datasets
 from ..archive import is_archive
 from .options import bundle, encoding_option
 from .output import note
-from ..io.arpa import is_arpa, parse_arpa
 from ..io.inputs import open_input
 from ..io.lists import LAYOUTS, StringReader
 from ..io.models import parse_model
@@ -116,12 +114,17 @@ class Reader:
         return model.fit(*sample.part) if isinstance(sample, Sample) else recipe.already_fitted(sample)
 
     def _open(self, source: str, path: str, read: Callable[[Iterable[Part]], Any]) -> Any:
-        if source != "-" and not Path(source).expanduser().is_file() and source in datasets.available():
-            strings = datasets.load(source, self.locale)
-            note(f"read {len(strings):,} strings from the dataset {source}")
-            return read([Part(strings)])
-        if source != "-" and not Path(source).expanduser().exists():
-            raise ValueError(f"{source} is neither a file nor a dataset ({', '.join(datasets.available())})")
+        if source != "-" and not Path(source).expanduser().is_file():
+            from charlm import datasets
+
+            if source in datasets.available():
+                strings = datasets.load(source, self.locale)
+                note(f"read {len(strings):,} strings from the dataset {source}")
+                return read([Part(strings)])
+            if not Path(source).expanduser().exists():
+                raise ValueError(
+                    f"{source} is neither a file nor a dataset ({', '.join(datasets.available())})"
+                )
         if self.locale is not None:
             raise ValueError(f"--locale goes with Faker's names, such as first-names, not with {source}")
         with open_input(path, self.encoding, "stdin" if source == "-" else source) as file:
@@ -131,7 +134,9 @@ class Reader:
                 if not isinstance(model, LanguageModel):
                     raise ValueError(f"{source} holds a {type(model).__name__}, not a language model")
                 return model
-            if is_arpa(file.start) or file.suffix == ".arpa":
+            if file.is_arpa:
+                from charlm.io.arpa import parse_arpa
+
                 return parse_arpa(file, tokens=self.layout == "tokens" or None)
             reader = StringReader(file, self.column, self.weights, self.layout)
             examples = read(reader)

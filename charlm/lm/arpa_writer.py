@@ -63,7 +63,7 @@ def _lines(words: Numbers, ngrams: Ints, log_probs: Floats, log_weights: Floats 
     fields = [_number_field(log_probs), text]
     if log_weights is not None:
         fields += [np.full((n, 1), ord("\t"), np.uint8), _number_field(log_weights)]
-    return np.hstack([*fields, np.full((n, 1), ord("\n"), np.uint8)]).tobytes().replace(b"\0", b"")
+    return np.hstack([*fields, np.full((n, 1), ord("\n"), np.uint8)]).tobytes().translate(None, b"\0")
 
 # %% ../../nbs/internals/arpa_writer.ipynb #9fae3bd7
 def arpa_chunks(alphabet: Alphabet, machine: Automaton) -> Iterator[bytes]:

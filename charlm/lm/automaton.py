@@ -6,8 +6,12 @@
 __all__ = ['LANES', 'LONGEST_LANE', 'Automaton', 'build_automaton', 'link_automaton', 'states_at', 'score_stream']
 
 # %% ../../nbs/internals/automaton.ipynb #77a1278b
-from dataclasses import dataclass, replace
+import math
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -16,7 +20,7 @@ from .counts import Counts
 from .key_index import KeyIndex
 from .sampling import Walk
 from .smoothing import Smoothed, Smoother, interpolate
-from ..progress import track
+from ..progress import in_parallel
 from ..text.alphabet import BOUNDARY, spread
 from ..text.strings import Floats, Ints
 
@@ -88,9 +92,37 @@ class Automaton:
             log_probs[missed] = self.log_weight.take(stuck) + shorter
         return log_probs, targets
 
+    def total(self, symbols: Iterable[int]) -> float:
+        "The log-probability of one string's ids. For so few, a plain loop is far quicker than `step` on arrays."
+        keys, first, log_prob, target, log_weight, fallback = self._views
+        state, total = min(self.order, 2), 0.0
+        for symbol in symbols:
+            while True:
+                key, stop = state * self.size + symbol, first[state + 1]
+                if (arc := bisect_left(keys, key, first[state], stop)) < stop and keys[arc] == key:
+                    break
+                total, state = total + log_weight[state], fallback[state]
+            total, state = total + log_prob[arc], target[arc]
+        return total
+
+    @cached_property
+    def _views(self) -> list[Any]:
+        columns = (self.keys, self._first_arc, self.log_prob, self.target, self.log_weight, self.fallback)
+        return [column.data for column in columns]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}  # not the cached tables
+
     def draw(self, states: Ints, rng: "np.random.Generator") -> Ints:
         "A random next symbol for each state."
-        arcs = self._cumulative_share.searchsorted(states + rng.random(len(states)), side="right")
+        # A table of where each slice of the line begins leaves only a step or two to search.
+        spots, line = states + rng.random(len(states)), self._cumulative_share
+        arcs = self._signposts.take((spots * self._slices).astype(np.intp)).astype(np.intp)
+        behind = (line.take(arcs) <= spots).nonzero()[0]
+        for _ in range(2):
+            arcs[behind] += 1
+            behind = behind[line.take(arcs.take(behind)) <= spots.take(behind)]
+        arcs[behind] = line.searchsorted(spots.take(behind), side="right")
         symbols = self.symbol.take(arcs, mode="clip")
         passed = (arcs >= self._first_arc.take(states + 1)).nonzero()[0]
         if len(passed):
@@ -112,18 +144,28 @@ class Automaton:
 
     @cached_property
     def symbol(self) -> Ints:
-        return self.keys % self.size
+        return (self.keys - self.keys // self.size * self.size).astype(np.int32)
 
     @cached_property
     def _first_arc(self) -> Ints:
-        return self.keys.searchsorted(np.arange(len(self.fallback) + 1) * self.size)
+        return np.append(0, np.bincount(self.keys // self.size, minlength=len(self.fallback)).cumsum())
 
     @cached_property
     def _cumulative_share(self) -> Floats:
         "State s lays its arcs' shares end to end in [s, s + 1), so that one search serves all states."
         states, running = self.keys // self.size, np.append(0, self.share.cumsum())
         within: Floats = np.minimum(running[1:] - running[self._first_arc[states]], 1)
-        return within + states
+        return np.append(within + states, np.inf)
+
+    @property
+    def _slices(self) -> int:
+        return min(1 << max(20 - len(self.fallback).bit_length(), 1), 64)
+
+    @cached_property
+    def _signposts(self) -> Ints:
+        "For each slice of each state's stretch of the line, the first arc that ends in it or later."
+        ends = np.ceil(self._cumulative_share[:-1] * self._slices).astype(np.intp)
+        return np.bincount(ends, minlength=len(self.fallback) * self._slices + 1).cumsum(dtype=np.int32)
 
 # %% ../../nbs/internals/automaton.ipynb #d79ddb38
 def build_automaton(counts: Counts, smoother: Smoother, order: int) -> Automaton:
@@ -160,7 +202,7 @@ def link_automaton(counts: Counts, levels: list[Smoothed]) -> Automaton:
     return Automaton(order, size, join(keys), join(share), log_prob, join(target), log_weight, join(fallback))
 
 # %% ../../nbs/internals/automaton.ipynb #2d34b91f
-LANES, LONGEST_LANE = 16_384, 128
+LANES, LONGEST_LANE = 32_768, 64
 
 
 def states_at(machine: Automaton, stream: Ints, at: Ints) -> Ints:
@@ -174,16 +216,23 @@ def states_at(machine: Automaton, stream: Ints, at: Ints) -> Ints:
 def score_stream(machine: Automaton, stream: Ints) -> Floats:
     "The log-probability of each symbol in `stream`."
     run_up = max(machine.order - 1, 0)
-    length = min(len(stream) // LANES + 1, LONGEST_LANE)
+    length = min(len(stream) // min(LANES, 8 * math.isqrt(len(stream)) + 1) + 1, LONGEST_LANE)
     lanes = len(stream) // length + 1
     padded = np.full(run_up + lanes * length, BOUNDARY, stream.dtype)
     padded[run_up : run_up + len(stream)] = stream
     windows = sliding_window_view(padded, run_up + length)[::length]
     log_probs = np.empty((lanes, length))
-    for first in track(range(0, lanes, LANES), "scoring"):
-        columns = np.ascontiguousarray(windows[first : first + LANES].T)
+
+    together = (
+        -(-lanes // (2 * -(-lanes // (2 * LANES)))) if len(stream) > 500_000 else lanes
+    )  # an even number of blocks
+
+    def score_lanes(first: int) -> None:
+        columns = np.ascontiguousarray(windows[first : first + together].T)
         scores, states = np.empty(columns.shape), machine.starts(columns.shape[1])
         for time, symbols in enumerate(columns):
             scores[time], states = machine.step(states, symbols)
-        log_probs[first : first + LANES] = scores[run_up:].T
+        log_probs[first : first + together] = scores[run_up:].T
+
+    in_parallel(score_lanes, range(0, lanes, together), "scoring")
     return log_probs.ravel()[: len(stream)]

@@ -6,19 +6,33 @@
 __all__ = ['BackoffModel']
 
 # %% ../../nbs/internals/backoff_model.ipynb #0883bd16
+from collections.abc import Iterable
+from typing import Any
+
 from ..files import PathLike, replacing
 from .arpa_writer import arpa_chunks
 from .automaton import score_stream, states_at
 from .model import LanguageModel
 from .sampling import Walk
 from .scorer import contexts_as_stream
-from ..text.strings import Floats, Ints
+from ..text.alphabet import BOUNDARY
+from ..text.case import fold
+from ..text.strings import Floats, Ints, Text
 
 # %% ../../nbs/internals/backoff_model.ipynb #f108d9ec
 class BackoffModel(LanguageModel):
     "A language model that predicts each symbol from a fixed number before it."
 
     _is_ngram = True
+
+    def log_prob(self, strings: Text | Iterable[Text]) -> Any:
+        "The natural log of each string's probability: an array for a list, a float for one string."
+        alphabet = self.alphabet
+        if isinstance(strings, str) and len(strings) < 500 and not alphabet.tokens:
+            ids = [alphabet.ids.get(symbol, alphabet.unknown) for symbol in fold(strings, alphabet.case)]
+            if not (alphabet.closed and alphabet.unknown in ids):
+                return self._machine.total([*ids, BOUNDARY])
+        return super().log_prob(strings)
 
     def to_arpa(self, path: PathLike) -> None:
         "Write the model in the ARPA format, which KenLM and SRILM read. A name that ends in `.gz` is compressed."

@@ -13,6 +13,7 @@ from typing import Self
 
 import numpy as np
 
+from .key_index import KeyIndex
 from ..progress import track
 from ..text.alphabet import BOUNDARY, Alphabet, string_spans
 from ..text.strings import Floats, Ints, Numbers
@@ -35,9 +36,11 @@ class Table:
 
 # %% ../../nbs/chapters/02_toy_example.ipynb #6dfd2c1a
 def tally(keys: Ints, weights: Numbers | None, ranked: bool) -> tuple[Ints, Numbers, Ints]:
-    "The distinct keys, their total weights and, if `ranked`, each key's position among them."
+    "The distinct keys, their total weights and, if `ranked`, each key's position among them. May reorder `keys`."
     if weights is None and not ranked:  # a plain sort, several times quicker than one that tracks positions
-        return *np.unique(keys, return_counts=True), keys[:0]
+        keys.sort()
+        firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+        return keys.take(firsts), np.diff(firsts, append=len(keys)), keys[:0]
     distinct, ranks = np.unique(keys, return_inverse=True)
     totals = np.bincount(ranks, weights)
     return distinct, totals if weights is None else totals.astype(weights.dtype), ranks
@@ -61,12 +64,15 @@ def count_windows(text: Ints, n: int, size: int, order: int, weights: Floats | N
     keys, inside = np.zeros(n, np.int64), np.ones(n, bool)
     while len(tables) < order:
         width = min(order - len(tables), (63 - int(keys.max()).bit_length()) // bits)
-        for offset in range(len(tables), len(tables) + width):
-            symbols = text[offset : offset + n] * inside
-            keys <<= bits
-            keys |= symbols
-            if offset:  # a boundary in first place is a start, not an end
-                inside = symbols != BOUNDARY
+        for block in (
+            slice(first, min(first + 65_536, n)) for first in range(0, n, 65_536)
+        ):  # to stay in the cache
+            for offset in range(len(tables), len(tables) + width):
+                symbols = text[offset:][block] * inside[block]
+                keys[block] <<= bits
+                keys[block] |= symbols
+                if offset:  # a boundary in first place is a start, not an end
+                    inside[block] = symbols != BOUNDARY
         distinct, counts, ranks = tally(keys, weights, ranked=len(tables) + width < order)
         tables += unpack(distinct, counts, bits, width)
         keys = ranks.astype(np.int64, copy=False)
@@ -125,7 +131,8 @@ class Counts:
         "For each table, the row of each n-gram's suffix in the table one order down."
         size, links = len(self.alphabet), list[Ints]([np.zeros(len(self.tables[0]), np.int64)])
         for shorter, table in zip(self.tables, self.tables[1:]):
-            links.append(shorter.keys(size).searchsorted(links[-1][table.context] * size + table.symbol))
+            wanted = links[-1].take(table.context) * size + table.symbol
+            links.append(KeyIndex(shorter.keys(size)).find(wanted)[0])
         return links
 
 # %% ../../nbs/chapters/02_toy_example.ipynb #3cfc3304

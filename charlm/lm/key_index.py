@@ -26,13 +26,31 @@ class KeyIndex:
 
     def find(self, queries: Ints) -> tuple[Ints, Bools]:
         "A position for each query, and whether the key there is another one."
-        if len(queries) < 256:  # too few to repay the hashing
+        if len(queries) < 256:  # too few to repay building a table
             rows = self._search(queries)
+        elif self._is_dense:
+            words = self._bitmap.take(queries >> 5, mode="clip")
+            up_to_here = words << (63 - (queries & 31))
+            words >>= 32
+            words += np.bitwise_count(up_to_here.view(np.uint64))
+            return words, up_to_here >= 0
         else:
             rows = self._slots.take(self._hash(queries)).astype(np.intp)
             crowded = np.flatnonzero(rows == _CROWDED)
             rows[crowded] = self._search(queries.take(crowded))
         return rows, self.keys.take(rows) != queries
+
+    @property
+    def _is_dense(self) -> bool:
+        return bool(self.keys[-1] >> 5 < 8 * len(self.keys) + 1024)
+
+    @cached_property
+    def _bitmap(self) -> Ints:
+        "For each 32 possible keys: which exist, in the low bits, and the row before the first, in the high ones."
+        word = self.keys >> 5
+        bits = np.bincount(word, 1 << (self.keys & 31), word[-1] + 2).astype(np.int64)
+        sizes = np.bitwise_count(bits).astype(np.int64)
+        return np.asarray((sizes.cumsum() - sizes - 1) << 32 | bits)
 
     def _search(self, queries: Ints) -> Ints:
         return self.keys[:-1].searchsorted(queries)  # without the last key, no position is past the end

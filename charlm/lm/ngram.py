@@ -8,8 +8,8 @@ __all__ = ['NGram']
 # %% ../../nbs/internals/ngram.ipynb #0f7fe0e3
 import copy
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial, reduce
-from operator import add
+from functools import partial
+from operator import call
 from typing import Any, Self
 
 import numpy as np
@@ -31,7 +31,7 @@ from charlm.lm.stored import (
     unpack_counts,
     unpack_smoother,
 )
-from ..progress import progress
+from ..progress import in_parallel, progress
 from ..text.alphabet import string_spans
 from ..text.case import CASES
 from ..text.corpus import Corpus, Part, prepare
@@ -100,23 +100,17 @@ class NGram(BackoffModel):
         "Fit to `total` strings that come in batches, given an even sample of them."
         corpus = self._prepare(*sample)
         order = choose_order(corpus, self.smoothing) if self._order is None else self._order
-        rule, counts, memory, done = corpus.alphabet.case, list[Counts](), list[Memory](), 0
+        rule, done = corpus.alphabet.case, 0
+        totals: Any = None
         with progress(total, "counting") as report:
             for batch in batches:
                 if batch.strings and (batch.weights is None or batch.weights.any()):
-                    part = prepare(*batch, self._symbols, rule)
-                    counts = [
-                        reduce(
-                            add,
-                            counts
-                            + [count_ngrams(part.stream, part.alphabet, max(order, _TRIGRAMS), part.weights)],
-                        )
-                    ]
-                    memory = [reduce(add, memory + [Memory.of(part.stream, part.alphabet, part.weights)])]
+                    summary = _summarise(prepare(*batch, self._symbols, rule), order)
+                    totals = (totals[0] + summary[0], totals[1] + summary[1]) if totals else summary
                 report(done := done + len(batch.strings))
-        self._memory, self._has_all_training, self._held_out = memory[0], False, None
+        self._memory, self._has_all_training, self._held_out = totals[1], False, None
         self._training = Part(corpus.strings, corpus.weights)
-        return self._adopt(counts[0], order)
+        return self._adopt(totals[0], order)
 
     def __add__(self, other: Self) -> Self:
         "The model of both models' training data, by adding their counts."
@@ -219,6 +213,16 @@ class NGram(BackoffModel):
             or "none",
             **super()._facts(),
         }
+
+
+def _summarise(corpus: Corpus, order: int) -> tuple[Counts, Memory]:
+    "All that a model keeps of a corpus. The two parts are independent, so a large corpus works them out at once."
+    jobs: list[Callable[[], Any]] = [
+        partial(count_ngrams, corpus.stream, corpus.alphabet, max(order, _TRIGRAMS), corpus.weights),
+        partial(Memory.of, corpus.stream, corpus.alphabet, corpus.weights),
+    ]
+    counts, memory = in_parallel(call, jobs, "counting") if len(corpus.stream) > 500_000 else map(call, jobs)
+    return counts, memory
 
 
 def _as_symbols(alphabet: Iterable[str]) -> Sequence[str]:

@@ -110,9 +110,12 @@ class WittenBell(Smoother):
         return level.normalise(level.count, level.total(level.count > 0))
 
 # %% ../../nbs/chapters/03_smoothing.ipynb #e626e8e1
-def estimate_discounts(counts: Floats) -> Floats:
+def estimate_discounts(counts: Numbers) -> Floats:
     "D for counts of 0, 1, 2, and 3 or more."
-    t, j = np.bincount(np.minimum(counts + 0.5, 5).astype(np.intp), minlength=5)[1:5], np.arange(1, 4)
+    t, j = (
+        np.bincount(np.minimum(counts, 5).round().astype(np.intp, copy=False), minlength=5)[1:5],
+        np.arange(1, 4),
+    )
     if t[:3].all():
         discounts = j - (j + 1) * t[0] / (t[0] + 2 * t[1]) * t[1:] / t[:3]
         if (discounts > 1e-9).all():  # none can exceed its count; the margin is for a zero lost to rounding
@@ -125,8 +128,11 @@ class KneserNey(Smoother):
     "Modified, interpolated Kneser-Ney smoothing, as KenLM estimates it."
 
     def discount(self, level: Level) -> tuple[Floats, Floats]:
-        counts = np.where(level.longest, level.count / level.unit, level.predecessors)
-        discounts = np.interp(counts, [0, 1, 2, 3], estimate_discounts(counts))
+        counts = np.where(
+            level.longest, level.count if level.unit == 1 else level.count / level.unit, level.predecessors
+        )
+        by_count, whole = estimate_discounts(counts), counts.dtype.kind == "i"
+        discounts = by_count.take(counts, mode="clip") if whole else np.interp(counts, [0, 1, 2, 3], by_count)
         return level.normalise(counts - discounts, level.total(discounts))
 
 

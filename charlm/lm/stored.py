@@ -48,21 +48,18 @@ def unpack_counts(header: Header, arrays: Arrays, depth: int, with_unknown: bool
     alphabet, tables, contexts = _unpack_alphabet(header["alphabet"]), [], 1
     for n in range(1, depth + 1):
         context, symbol = (
-            arrays[f"{n}/{part}"].astype(np.uint32, casting="safe") for part in ("context", "symbol")
+            arrays[f"{n}/{part}"].astype(np.int64, casting="safe") for part in ("context", "symbol")
         )
         count = arrays[f"{n}/count"]
-        table = Table(
-            context.astype(np.int64),
-            symbol.astype(np.int64),
-            count.astype(float if count.dtype.kind == "f" else np.int64),
-        )
+        table = Table(context, symbol, count.astype(float if count.dtype.kind == "f" else np.int64))
         _require(len(context) == len(symbol) == len(count), f"the columns of table {n} differ in length")
         _require(
-            (context < contexts).all() and (symbol < alphabet.unknown + with_unknown).all(),
+            context.max(initial=-1) < contexts and symbol.max(initial=0) < alphabet.unknown + with_unknown,
             f"table {n} points outside",
         )
         _require(
-            ((table.count >= 1e-100) & (table.count < 1e150)).all(), f"table {n} has an impossible count"
+            table.count.min(initial=1) >= 1e-100 and table.count.max(initial=1) < 1e150,
+            f"table {n} has an impossible count",
         )
         _require((np.diff(table.keys(len(alphabet))) > 0).all(), f"table {n} is out of order")
         tables.append(table)
@@ -71,7 +68,10 @@ def unpack_counts(header: Header, arrays: Arrays, depth: int, with_unknown: bool
     _require(1e-100 <= header["unit"] <= 1e100, "its unit of weight is impossible")
     counts = Counts(alphabet, tables, float(header["unit"]))
     for shorter, table, suffixes in zip(tables, tables[1:], counts.suffixes[1:]):
-        _require((shorter.symbol[suffixes] == table.symbol).all(), "an n-gram lacks its suffix")
+        _require(
+            (shorter.symbol.take(suffixes) == table.symbol).all(),
+            "an n-gram lacks its suffix",
+        )
     return counts
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -43,30 +43,43 @@ UNKNOWN = Special.UNKNOWN
 # %% ../../nbs/internals/alphabet.ipynb #84761375
 @dataclass(frozen=True)
 class Spelling:
-    "Strings as a stream of arbitrary codes. The boundary's code is the one that `symbols` lacks."
+    "Strings as a stream of arbitrary codes."
 
     codes: Ints
-    symbols: dict[int, str]
+    boundary: int  # its code
+    tokens: dict[int, str] | None = (
+        None  # what each other code stands for; for characters, the code point says
+    )
+
+    @cached_property
+    def symbols(self) -> dict[int, str]:
+        "The symbol of each code that occurs."
+        if self.tokens is not None:
+            return self.tokens
+        present = np.zeros(int(self.codes.max(initial=0)) + 1, bool)
+        for first in range(0, len(self.codes), 1 << 16):
+            present[self.codes[first : first + (1 << 16)].astype(np.intp)] = True
+        return {code: chr(code) for code in np.flatnonzero(present).tolist() if code != self.boundary}
 
 
 def spell(strings: Sequence[Text], rule: str) -> Spelling:
     "Fold and normalise `strings`, and code their symbols."
     if len(strings) and not isinstance(strings[0], str):
         return _spell_tokens(strings, rule)
-    terminated = [*strings, ""]
     separator = "\0"
-    text = separator.join(terminated)  # type: ignore[arg-type]
+    text = separator.join(strings)  # type: ignore[arg-type]
     if len(text) > LONGEST_STRING and max(map(len, strings)) > LONGEST_STRING:
         raise ValueError(
             f"a string has over {LONGEST_STRING:,} symbols, which is the limit; cut it into parts"
         )
-    if text.count(separator) != len(strings):
+    if text.count(separator) >= len(strings) > 0:
         separator = _unused_character(text)
-        text = separator.join(terminated)  # type: ignore[arg-type]
-    codes = np.frombuffer(fold(text, rule).encode("utf-32-le", "surrogatepass"), "<u4")
-    present = np.zeros(int(codes.max(initial=0)) + 1, bool)
-    present[codes] = True
-    return Spelling(codes, {c: chr(c) for c in np.flatnonzero(present).tolist() if c != ord(separator)})
+        text = separator.join(strings)  # type: ignore[arg-type]
+    text = fold(text, rule) + separator * bool(len(strings))
+    try:  # a byte a character, when that is enough
+        return Spelling(np.frombuffer(text.encode("latin-1"), np.uint8), ord(separator))
+    except UnicodeEncodeError:
+        return Spelling(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4"), ord(separator))
 
 
 def _spell_tokens(strings: Sequence[Text], rule: str) -> Spelling:
@@ -74,7 +87,9 @@ def _spell_tokens(strings: Sequence[Text], rule: str) -> Spelling:
     numbers = {token: code for code, token in enumerate(dict.fromkeys(tokens), 1)}
     codes = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
     ends = np.cumsum([len(string) for string in strings])
-    return Spelling(np.insert(codes, ends, 0), {code: fold(token, rule) for token, code in numbers.items()})
+    return Spelling(
+        np.insert(codes, ends, 0), 0, {code: fold(token, rule) for token, code in numbers.items()}
+    )
 
 
 def _unused_character(text: Iterable[str]) -> str:
@@ -124,13 +139,29 @@ class Alphabet:
 
     def number(self, spelling: Spelling) -> Ints:
         "The stream of ids for spelled strings."
-        ids = [self.ids.get(symbol, self.unknown) for symbol in spelling.symbols.values()]
-        if self.closed and self.unknown in ids:
-            outsider = list(spelling.symbols.values())[ids.index(self.unknown)]
+        if spelling.tokens is None and not spelling.boundary:
+            lookup = self._by_code_point
+        else:
+            lookup = np.zeros(int(spelling.codes.max(initial=0)) + 1, np.min_scalar_type(self.unknown))
+            lookup[list(spelling.symbols)] = [
+                self.ids.get(symbol, self.unknown) for symbol in spelling.symbols.values()
+            ]
+        stream: Ints
+        if spelling.codes.dtype == lookup.dtype == np.uint8 and len(lookup) >= 256:
+            stream = np.frombuffer(spelling.codes.tobytes().translate(lookup[:256].tobytes()), np.uint8)
+        else:
+            stream = lookup.take(spelling.codes, mode="clip")
+        if self.closed and stream.max(initial=0) == self.unknown:
+            outsider = spelling.symbols[int(spelling.codes[stream.argmax()])]
             raise ValueError(f"the symbol {outsider!r} is not in the model's closed alphabet")
-        lookup = np.zeros(int(spelling.codes.max(initial=0)) + 1, np.min_scalar_type(self.unknown))
-        lookup[list(spelling.symbols)] = ids
-        return lookup.take(spelling.codes)
+        return stream
+
+    @cached_property
+    def _by_code_point(self) -> Ints:
+        points = list(map(ord, self.symbols))
+        lookup = np.full(max([255, *points]) + 2, self.unknown, np.min_scalar_type(self.unknown))
+        lookup[points], lookup[0] = np.arange(1, self.unknown), BOUNDARY
+        return lookup
 
     def spell(self, strings: Sequence[Text]) -> Spelling:
         "Spell `strings` under this alphabet's rule."
@@ -152,7 +183,8 @@ class Alphabet:
         separator = _unused_character(self.symbols)
         points = np.array([ord(c) for c in (separator, *self.symbols)], "<u4")
         text = points.take(stream).tobytes().decode("utf-32-le", "surrogatepass")
-        return list(map(RULES[self.case], text.split(separator)[:-1]))
+        strings: list[Any] = text.split(separator)[:-1]
+        return strings if RULES[self.case] is str else list(map(RULES[self.case], strings))
 
 # %% ../../nbs/internals/alphabet.ipynb #6dd53a5d
 def string_spans(stream: Ints) -> tuple[Ints, Ints]:

@@ -43,11 +43,11 @@ def choose_rule(strings: Sequence[Text], case: str) -> str:
     "The rule that restores most of `strings`, or `keep` where case carries information."
     if case in RULES:
         return case
-    sample = [string[:100_000] for string in strings[:: -(-len(strings) // 2000)]]
+    sample = [string[:100_000] for string in strings[:: -(-len(strings) // 1000)]]
     restored = {}
     for rule in ("lower", "UPPER", "Capitalised", "Each Word"):
         restored[rule] = sum(_restores(string, rule) for string in sample)
-        if restored[rule] == len(sample):
+        if restored[rule] == len(sample) or (rule == "lower" and restored[rule] >= 0.97 * len(sample)):
             break
     best = max(restored, key=restored.__getitem__)
     return best if case == "fold" or restored[best] >= 0.97 * len(sample) else "keep"

@@ -6,6 +6,7 @@
 __all__ = ['hash_text', 'hash_spans', 'mix']
 
 # %% ../../nbs/internals/hashing.ipynb #8698330f
+from functools import cache
 from hashlib import blake2b
 
 import numpy as np
@@ -37,15 +38,15 @@ def mix(hashes: Ints, values: Ints) -> Ints:
     return mixed
 
 
-_kept_powers: dict[int, Ints] = {}
+_KEPT = 1 << 17  # enough powers for a block of a stream
 
 
 def _powers(base: int, n: int) -> Ints:
-    if len(_kept_powers.get(base, ())) >= n > 0:
-        return _kept_powers[base][:n]
+    return _first_powers(base)[:n] if n <= _KEPT else _first_powers.__wrapped__(base, n)
+
+
+@cache
+def _first_powers(base: int, n: int = _KEPT) -> Ints:
     factors = np.full(n, base, np.uint64)
-    factors[:1] = 1
-    powers = factors.cumprod()
-    if n <= 1 << 18:
-        _kept_powers[base] = powers
-    return powers
+    factors[0] = 1
+    return factors.cumprod()

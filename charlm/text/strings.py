@@ -9,6 +9,7 @@ __all__ = ['Text', 'Ints', 'Floats', 'Numbers', 'Bools', 'Seed', 'as_strings', '
 # %% ../../nbs/internals/strings.ipynb #6270a627
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -38,7 +39,8 @@ def as_strings(strings: Iterable[Text]) -> list[Text]:
     if not isinstance(strings, Iterable):
         raise ValueError(f"expected a list of strings, not {type(strings).__name__}")
     items = list(strings)
-    if _all_are(items, str):
+    with suppress(TypeError):
+        "".join(items)  # type: ignore[arg-type]  # the quickest check that all are strings
         return items
     if _all_are(items, (list, tuple, np.ndarray)) and _all_are(chain.from_iterable(items), str):
         return items
