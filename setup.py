@@ -16,6 +16,7 @@ package = settings["charlm"]
 
 setup(
     packages=find_packages(include=["charlm", "charlm.*"]),
+    package_data={"charlm": ["py.typed"]},
     keywords=package["keywords"].split(),
     classifiers=lines(package["classifiers"]),
     install_requires=lines(package["requirements"]),

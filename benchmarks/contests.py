@@ -75,9 +75,25 @@ def fit_kneser_ney(with_arpa: bool) -> Contest:
             model.to_arpa(SCRATCH / "ours.arpa")
         return model
 
-    lmplz = partial(command_with_memory, "lmplz", "-o", "6", "-S", "1G", "--discount_fallback", "--text", text, "--arpa", arpa)
+    lmplz = partial(
+        command_with_memory,
+        "lmplz",
+        "-o",
+        "6",
+        "-S",
+        "1G",
+        "--discount_fallback",
+        "--text",
+        text,
+        "--arpa",
+        arpa,
+    )
     sample = words[::100]
-    return Contest(ours, {"lmplz": lmplz}, lambda model, _: abs(model.loss(sample) - charlm.read_arpa(arpa).loss(sample)) < 5e-4)
+    return Contest(
+        ours,
+        {"lmplz": lmplz},
+        lambda model, _: abs(model.loss(sample) - charlm.read_arpa(arpa).loss(sample)) < 5e-4,
+    )
 
 
 def score_batch(name: str) -> Contest:
@@ -90,7 +106,12 @@ def score_singly() -> Contest:
     model, arpa, strings = exported("italian-names")
     strings = strings[:912]
     theirs, lines = kenlm_model(arpa), spaced(strings)
-    return Contest(lambda: list(map(model.log_prob, strings)), {"kenlm": lambda: list(map(theirs.score, lines))}, close, (912, 912))
+    return Contest(
+        lambda: list(map(model.log_prob, strings)),
+        {"kenlm": lambda: list(map(theirs.score, lines))},
+        close,
+        (912, 912),
+    )
 
 
 def load_model() -> Contest:
@@ -118,20 +139,31 @@ def sample_names() -> Contest:
 def generate_command() -> Contest:
     path = charlm.datasets.fetch("italian-names/names.txt")
     numpy = partial(command, sys.executable, "-c", "import numpy")
-    return Contest(partial(command, CHARLM, "generate", path), {"import numpy": numpy}, lambda ours, _: ours.out.count(b"\n") == 20)
+    return Contest(
+        partial(command, CHARLM, "generate", path),
+        {"import numpy": numpy},
+        lambda ours, _: ours.out.count(b"\n") == 20,
+    )
 
 
 def gis() -> Contest:
-    maxent, table = peer("nltk.classify.maxent"), charlm.datasets.load_table("pp-attachment").query("part == 'training'")
+    maxent, table = (
+        peer("nltk.classify.maxent"),
+        charlm.datasets.load_table("pp-attachment").query("part == 'training'"),
+    )
     words = table.drop(columns=["label", "part"])
     rows, steps = list(zip(words.to_dict("records"), table.label)), 6
 
     def ours(iterations: int = 500) -> charlm.MaxEnt:
         with warnings.catch_warnings(action="ignore"):
-            return charlm.MaxEnt("gis", l2=0, fit_intercept=False, max_iter=iterations).fit(words, table.label)
+            return charlm.MaxEnt("gis", l2=0, fit_intercept=False, max_iter=iterations).fit(
+                words, table.label
+            )
 
     def same(_: Any, theirs: Any) -> bool:  # NLTK's correction feature makes its steps a little different
-        return np.mean(ours(steps + 1).predict(words) == theirs.classify_many([row for row, _ in rows])) > 0.98
+        return (
+            np.mean(ours(steps + 1).predict(words) == theirs.classify_many([row for row, _ in rows])) > 0.98
+        )
 
     nltk = partial(maxent.MaxentClassifier.train, rows, "gis", trace=0, max_iter=steps + 2)
     return Contest(ours, {"NLTK": nltk}, same, (500, steps), peer_setup=partial(nltk, max_iter=2))
@@ -158,8 +190,12 @@ def softmax_regression(name: str) -> Contest:
         return None
 
     best = objective(charlm.MaxEnt().fit(matrix, labels))
-    solvers = ["newton-cg"] + ["lbfgs"] * (name != "surnames") + ["newton-cholesky", "liblinear"] * (name == "a9a")
-    fits = {s: loosest(lambda tol, s=s: LogisticRegression(solver=s, tol=tol, max_iter=2000)) for s in solvers}
+    solvers = (
+        ["newton-cg"] + ["lbfgs"] * (name != "surnames") + ["newton-cholesky", "liblinear"] * (name == "a9a")
+    )
+    fits = {
+        s: loosest(lambda tol, s=s: LogisticRegression(solver=s, tol=tol, max_iter=2000)) for s in solvers
+    }
     ours = loosest(lambda tol: charlm.MaxEnt(tol=tol))
     peers = {f"scikit-learn {solver}": fit for solver, fit in fits.items() if fit}
     return Contest(ours, peers, lambda a, b: abs(objective(a) / objective(b) - 1) <= 1e-4)
@@ -168,7 +204,9 @@ def softmax_regression(name: str) -> Contest:
 def text_pipeline(name: str, predict: bool) -> Contest:
     train, test = charlm.datasets.reference_split(name)
     texts, labels, new = list(train.text), list(train.label), list(test.text)
-    grams = CountVectorizer(analyzer="char", ngram_range=(1, 5), binary=True, preprocessor=lambda text: f"\0{text.lower()}\0")
+    grams = CountVectorizer(
+        analyzer="char", ngram_range=(1, 5), binary=True, preprocessor=lambda text: f"\0{text.lower()}\0"
+    )
     models = charlm.TextClassifier(l2=1), make_pipeline(grams, LogisticRegression(solver="newton-cg"))
 
     def agree(ours: Any, theirs: Any) -> bool:
@@ -178,7 +216,9 @@ def text_pipeline(name: str, predict: bool) -> Contest:
         ours, theirs = (partial(model.fit(texts, labels).predict_proba, new * 5) for model in models)
         return Contest(ours, {"scikit-learn": theirs}, agree)
     ours, theirs = (partial(model.fit, texts, labels) for model in models)
-    return Contest(ours, {"scikit-learn": theirs}, lambda a, b: agree(a.predict_proba(new), b.predict_proba(new)))
+    return Contest(
+        ours, {"scikit-learn": theirs}, lambda a, b: agree(a.predict_proba(new), b.predict_proba(new))
+    )
 
 
 def regression_table() -> Contest:
@@ -203,8 +243,17 @@ CONTESTS: dict[str, Callable[[], Contest]] = {
     "sample 300,000 names": sample_names,
     "charlm generate, whole process": generate_command,
     "GIS, one iteration": gis,
-    **{f"softmax regression, {name}": partial(softmax_regression, name) for name in ("surnames", "sms-spam", "a9a")},
-    **{f"strings to classifier, {name}": partial(text_pipeline, name, False) for name in ("surnames", "sms-spam")},
-    **{f"strings to predictions, {name}": partial(text_pipeline, name, True) for name in ("surnames", "sms-spam")},
+    **{
+        f"softmax regression, {name}": partial(softmax_regression, name)
+        for name in ("surnames", "sms-spam", "a9a")
+    },
+    **{
+        f"strings to classifier, {name}": partial(text_pipeline, name, False)
+        for name in ("surnames", "sms-spam")
+    },
+    **{
+        f"strings to predictions, {name}": partial(text_pipeline, name, True)
+        for name in ("surnames", "sms-spam")
+    },
     "logistic regression, 1,000,000 x 20": regression_table,
 }

@@ -89,7 +89,9 @@ def race(contest: Contest, rounds: int) -> dict[str, Any]:
     sides = {name: work for name, work in sides.items() if name == "charlm" or first[name][0] < 2 * quickest}
     runs = [{name: timed(work)[:2] for name, work in sides.items()} for _ in range(rounds)]
     seconds = {name: statistics.median(run[name][0] for run in runs) for name in sides}
-    setup = statistics.median(timed(contest.peer_setup)[0] for _ in range(rounds)) if contest.peer_setup else 0
+    setup = (
+        statistics.median(timed(contest.peer_setup)[0] for _ in range(rounds)) if contest.peer_setup else 0
+    )
     peer = min(sides.keys() - {"charlm"}, key=seconds.__getitem__)
     memory = {name: max(first[name][1] or 0, *(run[name][1] or 0 for run in runs)) or None for name in sides}
     return {

@@ -33,7 +33,9 @@ def language_model_tasks(strings: list[Any], order: int) -> dict[str, Callable[[
         "read_strings": partial(charlm.read_strings, file, layout=layout),
         "fit": partial(charlm.NGram(order).fit, strings),
         "fit, choosing the order": partial(charlm.NGram().fit, strings),
-        "cross_validate, 2 models": partial(charlm.cross_validate, [charlm.NGram(2), charlm.NGram(order)], strings),
+        "cross_validate, 2 models": partial(
+            charlm.cross_validate, [charlm.NGram(2), charlm.NGram(order)], strings
+        ),
         "log_prob": partial(model.log_prob, strings),
         "score, first call": partial(model.score, strings),
         "explain": partial(model.explain, first),
@@ -42,7 +44,9 @@ def language_model_tasks(strings: list[Any], order: int) -> dict[str, Callable[[
         "to_arpa": partial(model.to_arpa, arpa),
         "read_arpa": partial(charlm.read_arpa, arpa),
         "continue_text, 200": partial(model.continue_text, first, 200),
-        "charlm train": partial(command, CHARLM, "train", file, "-o", saved, "--order", str(order), "--layout", layout),
+        "charlm train": partial(
+            command, CHARLM, "train", file, "-o", saved, "--order", str(order), "--layout", layout
+        ),
         "charlm score": partial(command, CHARLM, "score", saved, stdin=file, keep=False),
     }
     if is_list:
@@ -56,8 +60,12 @@ def language_model_tasks(strings: list[Any], order: int) -> dict[str, Callable[[
         best = charlm.LogLinearLM()
         tasks |= {
             "LogLinearLM fit": partial(best.fit, strings),
-            "LogLinearLM log_prob, 100,000 symbols at most": partial(best.log_prob, [s[:100_000] for s in strings]),
-            "LogLinearLM draws, 200": partial(best.sample, 200) if is_list else partial(best.continue_text, first, 200),
+            "LogLinearLM log_prob, 100,000 symbols at most": partial(
+                best.log_prob, [s[:100_000] for s in strings]
+            ),
+            "LogLinearLM draws, 200": partial(best.sample, 200)
+            if is_list
+            else partial(best.continue_text, first, 200),
         }
     return tasks
 

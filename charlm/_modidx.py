@@ -1046,6 +1046,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                  'charlm.provider.InventedNames.invented_name': ( 'internals/faker_provider.html#inventednames.invented_name',
                                                                                   'charlm/provider.py'),
                                  'charlm.provider._pool': ('internals/faker_provider.html#_pool', 'charlm/provider.py')},
+            'charlm.sliders': {'charlm.sliders.explore': ('internals/sliders.html#explore', 'charlm/sliders.py')},
             'charlm.text.alphabet': { 'charlm.text.alphabet.Alphabet': ('internals/alphabet.html#alphabet', 'charlm/text/alphabet.py'),
                                       'charlm.text.alphabet.Alphabet.__len__': ( 'internals/alphabet.html#alphabet.__len__',
                                                                                  'charlm/text/alphabet.py'),

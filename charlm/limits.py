@@ -8,15 +8,15 @@ __all__ = ['HIGHEST_ORDER', 'LONGEST_STRING', 'LARGEST_ALPHABET', 'LARGEST_UNPAC
            'MOST_COEFFICIENTS']
 
 # %% ../nbs/internals/limits.ipynb #588f2181
-HIGHEST_ORDER = 64
+HIGHEST_ORDER = 64  # symbols in an n-gram
 LONGEST_STRING = 100_000_000  # symbols in one string, or characters in one line of a file
 LARGEST_ALPHABET = 2_000_000  # distinct symbols or tokens
 LARGEST_UNPACKED = 1 << 30  # bytes that a gzip or xlsx file may unpack to
-MOST_STRINGS = 10_000_000  # in one request to sample or generate
+MOST_STRINGS = 10_000_000  # strings in one request to sample or generate
 LONGEST_SAMPLE = 1_000_000  # symbols in one drawn string
-LONGEST_CONSTRAINED = 1_000  # min_length and max_length
+LONGEST_CONSTRAINED = 1_000  # symbols as min_length or max_length
 LONGEST_PATTERN = 2_000  # characters in a pattern
-MOST_PATTERN_STATES = 2_000  # in the automaton of all of a request's constraints
-MOST_GUIDE_ARCS = 6_000_000  # in an exact backward pass; past this, a lower order proposes and is reweighted
-MOST_FEATURES = 20_000_000  # the highest index in a LIBSVM file
-MOST_COEFFICIENTS = 2_000  # in a logistic regression without an L2 penalty
+MOST_PATTERN_STATES = 2_000  # states in the automaton of all of a request's constraints
+MOST_GUIDE_ARCS = 6_000_000  # arcs in an exact backward pass; with more, draws are approximate, not refused
+MOST_FEATURES = 20_000_000  # features in a LIBSVM file
+MOST_COEFFICIENTS = 2_000  # coefficients in a logistic regression without an L2 penalty

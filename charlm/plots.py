@@ -163,7 +163,7 @@ def samples(
 ) -> Axes:
     "`n` plain draws from each model."
     ax, known, rng = _axes(ax, 9, 0.27 * n + 0.8), as_strings(train), as_rng(seed)
-    room = 90 // max(len(models), 1)
+    room = min(90 // max(len(models), 1), 28)
     for column, (label, model) in enumerate(models.items()):
         ax.text(column, 0, visible(str(label)), weight="bold", parse_math=False)
         drawn = model.sample(n, seed=rng)

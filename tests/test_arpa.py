@@ -163,7 +163,7 @@ def test_the_command_line_takes_an_arpa_source(cli):
 
 def test_other_tools_files(skip_if_missing):
     skip_if_missing(missing_corpus("arpa"))
-    table = charlm.read_arpa(charlm.datasets.fetch("arpa/test.arpa")).explain("looking on a little".split())
+    table = charlm.read_arpa(charlm.datasets.fetch("arpa/test.arpa")).explain(["looking", "on", "a", "little"])
     assert np.allclose(np.log10(table.probability[:4]), [-0.484652, -0.348837, -0.0155266, -0.00306122])
     turtle = charlm.read_arpa(charlm.datasets.fetch("arpa/turtle.lm"))
     assert np.isfinite(turtle.log_prob(turtle.sample(50, seed=0))).all()
@@ -174,6 +174,6 @@ def test_we_agree_with_kenlm_on_its_own_file(kenlm, skip_if_missing):
     path, rng = charlm.datasets.fetch("arpa/test.arpa"), np.random.default_rng(0)
     model, peer = charlm.read_arpa(path), kenlm.Model(str(path))
     sentences = model.sample(500, seed=0) + rng.choice([*model.alphabet.symbols, "new"], (500, 6)).tolist()
-    sentences += ["also would consider higher looking".split(), ["new", "new", "however", "new", "baz"]]
+    sentences += [["also", "would", "consider", "higher", "looking"], ["new", "new", "however", "new", "baz"]]
     expected = [sum(score for score, *_ in peer.full_scores(" ".join(words))) for words in sentences]
     assert np.allclose(model.log_prob(sentences) / np.log(10), expected, atol=1e-4, rtol=1e-6)

@@ -162,7 +162,7 @@ def test_distance_after_loading_needs_the_strings(model, tmp_path):
         ({"pattern": "mari[aeo]"}, "only 1: the model can make 3"),
         ({"pattern": "...", "n": 10**6}, "can make 17,576|only 17,576"),
         ({"pattern": "....", "n": 10**6}, "only 456,976 fit"),
-        ({"top_k": 1}, "there are only"),
+        ({"top_k": 1}, "there (is|are) only"),
         ({"min_length": 5, "max_length": 4}, "more than max_length"),
         ({"max_length": 10**9}, "max_length must be"),
         ({"pattern": "a(?=b)"}, "look-ahead"),

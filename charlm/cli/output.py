@@ -12,8 +12,8 @@ import os
 import sys
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
-from math import isfinite
+from itertools import chain, repeat
+from math import isfinite, isnan
 from typing import Any, Literal, TypeAlias
 
 import click
@@ -121,13 +121,16 @@ def _csv_cells(cells: list[Any]) -> list[Any]:
 def _aligned(name: str, cells: list[Any], digits: int) -> list[str]:
     if _is_text(cells):
         texts = [visible(name), *_as_text(cells)]
-        widths = list(map(_width, texts))
+        widths = list(map(len if "".join(texts).isascii() else _width, texts))
         widest = min(max(widths), 40)  # one long line should not stretch all the others
         return [text + " " * (widest - width) for text, width in zip(texts, widths)]
     spell = f"%.{digits}f".__mod__ if isinstance(cells[0], float) else str
-    texts = [visible(name), *("" if cell is None or cell != cell else spell(cell) for cell in cells)]
+    if None in cells or (isinstance(cells[0], float) and isnan(sum(map(abs, cells)))):
+        texts = [visible(name), *("" if cell is None or cell != cell else spell(cell) for cell in cells)]
+    else:
+        texts = [visible(name), *map(spell, cells)]
     widest = max(map(len, texts))
-    return [text.rjust(widest) for text in texts]
+    return list(map(str.rjust, texts, repeat(widest)))
 
 
 def _width(text: str) -> int:

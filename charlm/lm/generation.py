@@ -121,16 +121,19 @@ class Collector:
     def by_drawing(self, tier: Tier) -> Iterator[None]:
         "Draw until there are enough or the tier runs dry, yielding after each batch."
         drawer, batch, drawn, found = self.request.drawer(tier), 5 * self.lacking, 0, 0
+        large = min(
+            max(1_000_000 // len(self.request.model.alphabet), 200), _LARGE_BATCH
+        )  # a large alphabet is slow
         while self.lacking and drawer.log_chance > -np.inf:
             stream = drawer.draw(batch)
             found += self.take(keep_strings(stream, self.request.meets(stream, tier)))
             drawn += max(len(string_spans(stream)[0]), 10)
             yield
-            if drawn >= _LARGE_BATCH:
+            if drawn >= large:
                 if found < tier.least_yield * drawn:
                     return
                 drawn = found = 0
-            batch = max(5 * self.lacking, min(4 * batch, _LARGE_BATCH))
+            batch = max(5 * self.lacking, min(4 * batch, large))
 
     def by_listing(self) -> None:
         "Go through the likeliest strings in a random order that favours the likely and the preferred."
@@ -151,7 +154,7 @@ class Collector:
                 self.take(take_strings(stream, order[first : first + _LARGE_BATCH]))
         if self.lacking and missed == -np.inf:
             raise ValueError(
-                f"asked for {self.n:,} new strings, but there are only {len(self.taken):,}: "
+                f"asked for {self.n:,} new strings, but there {'is' if len(self.taken) == 1 else 'are'} only {len(self.taken):,}: "
                 f"the model can make {len(order):,} that fit, and the rest are in the training data or ruled out"
             )
         if self.lacking:

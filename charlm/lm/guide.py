@@ -108,25 +108,35 @@ def guided_walk(machine: Automaton, acceptor: Acceptor, shortest: int, longest: 
     )
     log_beta = backward_pass(ending, one_step(machine, acceptor, index, longest), shortest, longest)
 
-    def moves(walkers: Ints, symbols: Ints) -> tuple[Floats, Ints]:
-        length, pair = np.divmod(walkers, len(pairs))
-        states, q = np.divmod(pairs.take(pair), width)
-        log_probs, targets = machine.step(states, symbols)
-        reached, absent = index.find(targets * width + acceptor.follow(q, symbols))
-        after = (length + 1) * len(pairs) + reached
-        return np.where(absent, -np.inf, log_probs + log_beta.take(after)), after
+    def follow(walkers: Ints, symbols: Ints) -> Ints:
+        states, q, length = np.unravel_index(walkers, shape)
+        return np.ravel_multi_index(
+            (machine.step(states, symbols)[1], acceptor.follow(q, symbols), length + 1), shape
+        )
 
-    def log_probs(walkers: Ints) -> Floats:
-        (length, pair), rows = np.divmod(walkers, len(pairs)), np.full((len(walkers), machine.size), -np.inf)
-        open_cells = (acceptor.distance <= longest)[acceptor.table][pairs.take(pair) % width][
-            :, acceptor.kinds
-        ]
-        owners, symbols = np.nonzero(open_cells)
-        rows[open_cells] = moves(walkers.take(owners), symbols)[0]
-        np.log(ending.take(pair), out=rows[:, BOUNDARY], where=(ending.take(pair) > 0) & (length >= shortest))
-        return normalised(rows)
+    def weighted_rows(walkers: Ints) -> Floats:
+        "log p(w | s) + log β after w, for each symbol: the fallback's row times γ, with the state's own arcs on top."
+        states, q, length = np.unravel_index(walkers, shape)
+        rows, backing = (
+            np.full((len(walkers), machine.size), -np.inf),
+            np.isfinite(machine.log_weight[states]) & (states > 0),
+        )
+        if backing.any():
+            below = np.ravel_multi_index((machine.fallback[states], q, length), shape)[backing]
+            distinct, which = np.unique(below, return_inverse=True)
+            rows[backing] = weighted_rows(distinct)[which] + machine.log_weight[states[backing], None]
+        owners, arcs = machine.arcs(states)
+        symbols = machine.symbol.take(arcs)
+        reached, absent = index.find(
+            machine.target.take(arcs) * width + acceptor.follow(q.take(owners), symbols)
+        )
+        after = machine.log_prob.take(arcs) + log_beta[length.take(owners) + 1, reached]
+        may_end = (acceptor.accepting[q] & (length >= shortest)).take(owners) & (symbols == BOUNDARY)
+        rows[owners, symbols] = np.where(
+            may_end, machine.log_prob.take(arcs), np.where(absent, -np.inf, after)
+        )
+        return rows
 
-    start = index.find(machine.starts(1) * width)[0]
-    return Walk(start, log_probs, lambda walkers, symbols: moves(walkers, symbols)[1]), float(
-        log_beta[0, start[0]]
-    )
+    shape, start = (len(machine.fallback), width, longest + 2), machine.starts(1) * width
+    walk = Walk(start * (longest + 2), lambda walkers: normalised(weighted_rows(walkers)), follow)
+    return walk, float(log_beta[0, index.find(start)[0][0]])

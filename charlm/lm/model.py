@@ -128,9 +128,10 @@ class LanguageModel(Scorer):
         with_strings: bool = False,  # include the training strings, which `min_distance` needs
     ) -> None:
         "Write the model to one file, which `charlm.load` opens."
-        self._write(
-            path, without_functions, {"strings": self._all_training("with_strings")} if with_strings else {}
-        )
+        extra: dict[str, Any] = {"strings": self._all_training("with_strings")} if with_strings else {}
+        if with_strings and self._training:
+            extra["string_weights"] = self._training.weights
+        self._write(path, without_functions, extra)
 
     def _request(self, options: Options, seed: Seed) -> Request:
         self.alphabet  # raises if the model is not fitted

@@ -19,6 +19,7 @@ from ..archive import Arrays, Header
 from ..limits import HIGHEST_ORDER
 from .automaton import Automaton, build_automaton, score_stream
 from .backoff import BackoffModel
+from .batches import even_sample
 from .calibration import Calibration
 from .counts import Counts, count_ngrams
 from .memory import Memory
@@ -87,8 +88,7 @@ class NGram(BackoffModel):
 
     def _fit(self, corpus: Corpus) -> Self:
         order = choose_order(corpus, self.smoothing) if self._order is None else self._order
-        counts = count_ngrams(corpus.stream, corpus.alphabet, max(order, _TRIGRAMS), corpus.weights)
-        self._memory = Memory.of(corpus.stream, corpus.alphabet, corpus.weights)
+        counts, self._memory = _summarise(corpus, order)
         self._training, self._has_all_training, self._held_out = (
             Part(corpus.strings, corpus.weights),
             True,
@@ -123,15 +123,14 @@ class NGram(BackoffModel):
             self._memory + other._memory,
             self._has_all_training and other._has_all_training,
         )
-        if self._training and other._training and self._held_out is other._held_out is None:
-            total._training, total._held_out = Part.joined([self._training, other._training]), None
+        total._training = total._held_out = None
+        if self._training and other._training:
+            total._training, strings = even_sample([self._training, other._training])
+            total._has_all_training &= len(total._training.strings) == strings
         else:  # each side's held-out losses come from a smaller model, so the percentiles err on the high side
             ours, theirs = self._calibration, other._calibration
             total._held_out = Calibration(
                 np.append(ours.lengths, theirs.lengths), np.append(ours.losses, theirs.losses)
-            )
-            total._training = (
-                Part.joined([self._training, other._training]) if self._training and other._training else None
             )
         return total
 

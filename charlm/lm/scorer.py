@@ -23,7 +23,7 @@ from .sampling import Walk
 from .stored import pack_recollection, unpack_recollection
 from ..progress import track
 from ..text.alphabet import BOUNDARY, END, Alphabet, Special, string_spans, take_strings
-from ..text.corpus import Part
+from ..text.corpus import Part, weighted_strings
 from ..text.strings import Floats, Ints, Text, as_strings, as_weights, shown
 
 if TYPE_CHECKING:
@@ -173,7 +173,9 @@ class Scorer(Source, Saveable):
 
     def _restore_recollection(self, header: Header, arrays: Arrays) -> Self:
         self._memory, self._held_out = unpack_recollection(arrays)
-        self._training = Part(as_strings(header["strings"])) if "strings" in header else None
+        self._training = (
+            weighted_strings(header["strings"], header["string_weights"]) if "strings" in header else None
+        )
         self._has_all_training = self._training is not None
         return self
 

@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from .automaton import build_automaton, score_stream
 from .counts import Counts, count_ngrams
 from .likelihood import Scores, assign_parts
+from .memory import fingerprint
 from .model import LanguageModel
 from .smoothing import Smoother
 from ..progress import track
@@ -140,7 +141,9 @@ def choose_order(corpus: Corpus, smoother: Smoother) -> int:
     "The order that best predicts held-out strings of `corpus`."
     strings, weights = passages(Part(corpus.strings, corpus.weights))
     stream = corpus.stream if strings is corpus.strings else corpus.alphabet.encode(strings)
-    groups = group_repeats(strings)
+    _, firsts, groups = np.unique(
+        fingerprint(stream, corpus.alphabet), return_index=True, return_inverse=True
+    )
     if not groups.any():
         return 3  # one distinct string leaves nothing to hold out
     folds = min(max(5, len(stream) // 50_000), int(groups.max()) + 1)
@@ -148,7 +151,7 @@ def choose_order(corpus: Corpus, smoother: Smoother) -> int:
     is_first = np.zeros(
         len(groups), bool
     )  # a new string is the test, so each is scored once whatever its weight
-    is_first[np.unique(groups, return_index=True)[1]] = True
+    is_first[firsts] = True
 
     trials, held_out_size = list[tuple[Counts, Ints]](), 0
     while len(trials) < folds and held_out_size < 10_000:
@@ -165,6 +168,6 @@ def choose_order(corpus: Corpus, smoother: Smoother) -> int:
         )
         if -total / held_out_size < best_loss - WORTHWHILE_GAIN:
             best_order, best_loss = order, -total / held_out_size
-        elif order == best_order + 2:
+        elif order == best_order + (4 if len(stream) < 1_000_000 else 2):
             break
     return best_order

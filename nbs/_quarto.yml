@@ -1,0 +1,24 @@
+project:
+  type: website
+
+format:
+  html:
+    theme:
+      light: [cosmo, theme.scss]
+      dark: [darkly, theme.scss]
+    respect-user-color-scheme: true
+    toc: true
+    toc-depth: 2
+    html-math-method: {method: katex, url: "/katex/"}
+    include-in-header: {text: '<link rel="icon" href="data:,">'}
+
+website:
+  page-navigation: true
+  navbar:
+    background: primary
+    search: true
+  sidebar:
+    style: floating
+    collapse-level: 2
+
+metadata-files: [nbdev.yml, sidebar.yml]
