@@ -83,7 +83,7 @@ def growth() -> dict[str, dict[str, float]]:
     """`charlm train` at order 6 and `charlm score`, on words drawn from the dictionary."""
     results, words, rng = {}, np.array(dictionary(), object), np.random.default_rng(0)
     file, model = SCRATCH / "large.txt", SCRATCH / "large.charlm"
-    for millions in (10, 30, 100):
+    for millions in (10, 100):
         n = millions * 10**6 * len(words) // sum(len(word) + 1 for word in words)
         file.write_text("\n".join(words[rng.integers(len(words), size=n)]), encoding="utf-8")
         train = timed(partial(command_with_memory, CHARLM, "train", file, "--order", "6", "-o", model))

@@ -49,10 +49,12 @@ def track(items: Sequence[Item], task: str) -> Iterator[Item]:
             report(done)
 
 
-def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], task: str) -> list[Result]:
-    "Call `work` on each item, in a few threads if there are several. NumPy lets them run at once."
-    if len(items) == 1:
-        return [work(items[0])]
+def in_parallel(
+    work: Callable[[Item], Result], items: Sequence[Item], task: str, worthwhile: bool
+) -> list[Result]:
+    "Call `work` on each item, in a few threads if that is `worthwhile`. NumPy lets them run at once."
+    if len(items) == 1 or not worthwhile:
+        return list(map(work, track(items, task)))
     from concurrent.futures import ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))

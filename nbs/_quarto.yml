@@ -7,6 +7,7 @@ format:
       light: [cosmo, theme.scss]
       dark: [darkly, theme.scss]
     respect-user-color-scheme: true
+    grid: {sidebar-width: 250px, body-width: 1000px, margin-width: 200px}
     toc: true
     toc-depth: 2
     html-math-method: {method: katex, url: "/katex/"}

@@ -104,3 +104,8 @@ def test_no_module_imports_itself_in_a_circle():
         < order.index("charlm.lm.ngram")
         < order.index("charlm.cli.sources")
     )
+
+
+@each(NOTEBOOKS)
+def test_the_title_cell_holds_nothing_that_the_site_would_drop(notebook):
+    assert re.fullmatch(r"# .+\n\n> .+", cells(notebook)[0].source)

@@ -98,6 +98,7 @@ def test_an_unclear_encoding_is_not_guessed(tmp_path):
     [
         "name,count\nAnna,1200\nUgo,7\n",
         "Anna\t1200\nUgo\t7\n",
+        "name,count\nAnna,1200\nUgo,7\nTotal,1207\n",
         'Rank,Name,Frequency\n1,Anna,"1,200"\n2,Ugo,7\n',
         "Nome;Count\nAnna;1.200\n;\nUgo;7\n",
         '[{"name": "Anna", "count": 1200}, {"name": "Ugo", "count": 7}]',
@@ -188,3 +189,8 @@ def test_published_texts(skip_if_missing):
     path = charlm.datasets.fetch("sms-spam/spam.csv")
     assert charlm.read_strings(path) == charlm.read_strings(path, "v2", encoding="cp1252")
     assert len(LabelledReader().read(str(charlm.datasets.fetch("surnames/Irish.txt").parent)).labels) == 20050
+
+
+def test_a_header_alone_is_no_data(tmp_path):
+    (tmp_path / "births.csv").write_text("name,count\n")
+    assert charlm.read_strings(tmp_path / "births.csv") == []

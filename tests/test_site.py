@@ -74,7 +74,7 @@ def test_page(visit, name):
     assert all(width and alt for width, alt in images)
     for link in map(urlsplit, set(page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)"))):
         if link.hostname == "127.0.0.1":
-            target = ROOT / unquote(link.path[1:])
+            target = ROOT / unquote(re.sub("/$", "/index.html", link.path)[1:])
             assert target.suffix == ".html" and target.is_file(), link.path
             assert not link.fragment or f'id="{unquote(link.fragment)}"' in target.read_text("utf-8"), link
     page.set_viewport_size({"width": 380, "height": 700})

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
-from .headers import find_header
+from .headers import find_header, is_usual
 from .inputs import BLOCK, Input, check_unpacked_size
 from .numbers import looks_numeric
 from ..limits import LONGEST_STRING
@@ -192,7 +192,11 @@ def read_sheet(
     first = first[declared.end() :] if declared else first
     lines = [line for line in islice(io.StringIO(first[:200_000]), SAMPLE) if line.strip()]
     separator = declared[1] if declared else _find_separator(lines, "\t;,|" + " " * table)
-    if separator and len(lines) == 1 and not (wanted or table):
+    if (
+        separator
+        and len(lines) == 1
+        and not (wanted or table or all(map(is_usual, lines[0].split(separator))))
+    ):
         entries = ([cell] for row in _delimited(first, blocks, separator, source.name) for cell in row)
         return _sheet(source.name, entries, wanted, known=(None,))
     quoted = bool(lines) and all(re.fullmatch(r'".*"', line.strip()) for line in lines[-3:])
@@ -222,7 +226,7 @@ def _sheet(
     separator: str = "",
     known: tuple[Row | None] | None = None,
 ) -> Sheet:
-    rows = filter(None, map(_trimmed, raw))
+    rows = _without_total(filter(None, map(_trimmed, raw)))
     top = list(islice(rows, SAMPLE))
     width = max(Counter(map(len, top)).items(), key=lambda item: item[::-1], default=(1, 0))[0]
     header, skipped = (known[0], 0) if known else find_header(top, width, wanted, name)
@@ -231,6 +235,21 @@ def _sheet(
     return Sheet(
         name, header and (header + [""] * width)[:width], sample, width, separator, chain(top[skipped:], rows)
     )
+
+
+def _without_total(rows: Iterator[Row]) -> Iterator[Row]:
+    "A last row that is labelled Total and holds only numbers is a sum, not data."
+    last = next(rows, None)
+    for row in rows:
+        yield last or []
+        last = row
+    label, *rest = filter(None, last or [" "])
+    if last and not (
+        re.fullmatch(r"(grand )?(totale?s?|sum):?", label.casefold())
+        and rest
+        and all(map(looks_numeric, rest))
+    ):
+        yield last
 
 
 def _trimmed(row: Row) -> Row:

@@ -223,9 +223,7 @@ def score_stream(machine: Automaton, stream: Ints) -> Floats:
     windows = sliding_window_view(padded, run_up + length)[::length]
     log_probs = np.empty((lanes, length))
 
-    together = (
-        -(-lanes // (2 * -(-lanes // (2 * LANES)))) if len(stream) > 500_000 else lanes
-    )  # an even number of blocks
+    together = -(-lanes // -(-lanes // LANES))  # blocks of equal size
 
     def score_lanes(first: int) -> None:
         columns = np.ascontiguousarray(windows[first : first + together].T)
@@ -234,5 +232,6 @@ def score_stream(machine: Automaton, stream: Ints) -> Floats:
             scores[time], states = machine.step(states, symbols)
         log_probs[first : first + together] = scores[run_up:].T
 
-    in_parallel(score_lanes, range(0, lanes, together), "scoring")
+    # Threads pay only while waiting for memory, so only for a model that is too large for the cache.
+    in_parallel(score_lanes, range(0, lanes, together), "scoring", worthwhile=len(machine.keys) > 200_000)
     return log_probs.ravel()[: len(stream)]

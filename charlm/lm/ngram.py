@@ -220,7 +220,7 @@ def _summarise(corpus: Corpus, order: int) -> tuple[Counts, Memory]:
         partial(count_ngrams, corpus.stream, corpus.alphabet, max(order, _TRIGRAMS), corpus.weights),
         partial(Memory.of, corpus.stream, corpus.alphabet, corpus.weights),
     ]
-    counts, memory = in_parallel(call, jobs, "counting") if len(corpus.stream) > 500_000 else map(call, jobs)
+    counts, memory = in_parallel(call, jobs, "counting", worthwhile=len(corpus.stream) > 500_000)
     return counts, memory
 
 
