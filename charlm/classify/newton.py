@@ -76,7 +76,7 @@ def by_diagonal(objective: Objective, matrix: Any) -> Callable[[Floats], Linear]
         totals, diagonal = matrix.T @ variances, squares @ variances
         means = totals / np.maximum(totals[-1], 1e-30) * has_intercept
         means[-1] = 0
-        diagonal = 0.02 * np.maximum(diagonal - means * totals, 1e-6 * diagonal) + penalty.astype(
+        diagonal = 0.05 * np.maximum(diagonal - means * totals, 1e-6 * diagonal) + penalty.astype(
             matrix.dtype
         )
         inverse = 1 / (diagonal + 1e-12 * diagonal.max() + 1e-30)
@@ -100,7 +100,7 @@ def newton(point: Point) -> Iterator[Point]:
         matrix = type(matrix)((matrix.data.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
     build = by_blocks(objective) if narrow else by_diagonal(objective, matrix)
     # How roughly a step may be solved for. The cheaper a product is beside an evaluation, the more it pays to be exact.
-    roughest = 0.5 if not narrow else 0.1 if sparse.issparse(matrix) else 0.002
+    roughest = 0.7 if not narrow else 0.1 if sparse.issparse(matrix) else 0.002
     while True:
         curvature, variances = _curvature(point, matrix)
         precondition = build(variances) if objective.columns == 1 else _without_shifts(build(variances))
@@ -109,7 +109,7 @@ def newton(point: Point) -> Iterator[Point]:
             curvature,
             precondition,
             point.uphill.astype(matrix.dtype),
-            max(accuracy, 1e-5 if narrow else 1e-3),
+            max(accuracy, 1e-5 if narrow else 0.05),
         )
         if objective.columns > 1:  # again in double precision, or rounding builds up in the flat direction
             direction = direction - direction.mean(axis=1, keepdims=True, dtype=np.float64)

@@ -170,7 +170,7 @@ class TextClassifier(LinearClassifier):
         self.language_models_ = (
             fit_language_models(examples, n_labels, self._case) if len(blend.factors) > 1 else []
         )
-        solution = fit_matrix(matrix, examples.labels, n_labels, examples.counts, self.l2_)
+        solution = fit_matrix(matrix, examples.labels, n_labels, examples.counts, self.l2_, tol=1e-5)
         self._record(solution)
         weights = blend.factors[0] * solution.weights.T
         if n_labels == 2:
