@@ -29,7 +29,9 @@ def copy_katex() -> None:
 
 def drop_widget_loaders() -> None:
     """Quarto gives any page with an HTML output jQuery and RequireJS, from other hosts. No page here uses them."""
-    loaders = re.compile(r"<script[^>]*src=\"https://[^>]*></script>|<script[^>]*>define\('jquery'.*?</script>")
+    loaders = re.compile(
+        r"<script[^>]*src=\"https://[^>]*></script>|<script[^>]*>define\('jquery'.*?</script>"
+    )
     for page in ROOT.glob("_docs/**/*.html"):
         page.write_text(loaders.sub("", page.read_text("utf-8")), "utf-8")
 

@@ -163,7 +163,9 @@ def test_the_command_line_takes_an_arpa_source(cli):
 
 def test_other_tools_files(skip_if_missing):
     skip_if_missing(missing_corpus("arpa"))
-    table = charlm.read_arpa(charlm.datasets.fetch("arpa/test.arpa")).explain(["looking", "on", "a", "little"])
+    table = charlm.read_arpa(charlm.datasets.fetch("arpa/test.arpa")).explain(
+        ["looking", "on", "a", "little"]
+    )
     assert np.allclose(np.log10(table.probability[:4]), [-0.484652, -0.348837, -0.0155266, -0.00306122])
     turtle = charlm.read_arpa(charlm.datasets.fetch("arpa/turtle.lm"))
     assert np.isfinite(turtle.log_prob(turtle.sample(50, seed=0))).all()

@@ -120,3 +120,16 @@ def test_a_bare_string_is_one_string_when_scored(names):
 def test_a_mistake_is_named(mistake, message):
     with pytest.raises(ValueError, match=message):
         mistake()
+
+
+def test_input_past_a_limit_is_refused(monkeypatch, tmp_path):
+    for module in ("text.alphabet", "io.inputs"):
+        monkeypatch.setattr(f"charlm.{module}.LONGEST_STRING", 50)
+    monkeypatch.setattr("charlm.text.corpus.LARGEST_ALPHABET", 5)
+    (tmp_path / "line").write_text("a" * 51)
+    for too_much in (lambda: NGram().fit(["a" * 51]), lambda: charlm.read_strings(tmp_path / "line")):
+        with pytest.raises(ValueError, match="over 50 .*limit"):
+            too_much()
+    with pytest.raises(ValueError, match="over 5 distinct symbols"):
+        NGram().fit(["abcdef"])
+    assert NGram(2).fit(["a" * 50] * 3).log_prob("a") < 0

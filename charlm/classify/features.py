@@ -239,6 +239,8 @@ class TextFeatures(TransformerMixin, BaseEstimator, Saveable):  # type: ignore[m
         model.grams_ = {
             kind: Grams(unpack_counts(header[kind], within(kind, arrays), order)) for kind, order in orders
         }
+        if any(grams.counts.alphabet.tokens != (kind == "words") for kind, grams in model.grams_.items()):
+            raise ValueError("its words and characters are mixed up")
         model.idf_ = [
             np.asarray_chkfinite(arrays[f"{kind}/idf"]).reshape(len(grams))
             for kind, grams in model.grams_.items()

@@ -112,14 +112,13 @@ class LogLinearLM(LanguageModel):
         templates = _as_templates(
             [*(default_templates(running_text) if self._templates is None else self._templates), *self._extra]
         )
-        ngram = copy.copy(self._ngram)._fit(corpus)
+        # On a large corpus, memory goes mostly to what was seen once. A long text's n-gram is then kept short.
+        large = len(corpus.stream) > (2_000_000 if running_text else 8_000_000)
+        ngram = copy.copy(self._ngram)._fit(corpus, 6 if large and running_text else None)
         sightings = _sightings(corpus.stream, corpus.weights, ngram.counts.unit)
-        classes, least = (
-            learn_classes(ngram.counts),
-            1 + (len(corpus.stream) > (2_000_000 if running_text else 8_000_000)),
-        )
+        classes = learn_classes(ngram.counts)
         contexts = ContextCounts.of(
-            History(corpus.stream, corpus.alphabet, classes), templates, sightings, least
+            History(corpus.stream, corpus.alphabet, classes), templates, sightings, least=1 + large
         )
         tables = Tables(ngram.counts, ngram._machine, templates, classes, contexts)
         return self._adopt(

@@ -81,13 +81,13 @@ class NGram(BackoffModel):
         weights: ArrayLike | None = None,  # how many times each string counts
     ) -> Self:
         "Learn from `strings`, replacing whatever was learned before."
-        return self._fit(self._prepare(strings, weights))
+        return self._fit(self._prepare(strings, weights), self._order)
 
     def _prepare(self, strings: Iterable[Text], weights: ArrayLike | None) -> Corpus:
         return prepare(strings, weights, self._symbols, self._case)
 
-    def _fit(self, corpus: Corpus) -> Self:
-        order = choose_order(corpus, self.smoothing) if self._order is None else self._order
+    def _fit(self, corpus: Corpus, order: int | None) -> Self:
+        order = choose_order(corpus, self.smoothing) if order is None else order
         counts, self._memory = _summarise(corpus, order)
         self._training, self._has_all_training, self._held_out = (
             Part(corpus.strings, corpus.weights),
