@@ -111,7 +111,7 @@ class LanguageModel(Scorer):
         return self._after(prompt, stream)[0]
 
     def copy_probability(self) -> float:
-        "The probability that one draw of `sample` is a training string."
+        "The probability that one draw of `sample` is a training string. Exact for an n-gram, and close otherwise."
         stream = self.alphabet.encode(self._all_training("copy_probability"))
         once = take_strings(stream, np.unique(fingerprint(stream, self.alphabet), return_index=True)[1])
         request = self._request({}, 0)

@@ -25,7 +25,10 @@ RULES: dict[str, Callable[[str], str]] = {
 
 def fold(text: str, rule: str) -> str:
     "`text` as a model under `rule` reads it."
-    return nfc(text if rule == "keep" else text.upper() if rule == "UPPER" else text.lower())
+    if rule in ("keep", "UPPER"):
+        return nfc(text if rule == "keep" else text.upper())
+    # The lower case of Turkish İ is two characters, and a model would learn to put the dot on other letters.
+    return nfc(text.lower().replace("i\u0307", "İ"))
 
 
 def restore(string: Text, rule: str) -> Text:
