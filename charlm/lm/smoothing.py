@@ -113,7 +113,7 @@ class WittenBell(Smoother):
 def estimate_discounts(counts: Numbers) -> Floats:
     "D for counts of 0, 1, 2, and 3 or more."
     t, j = (
-        np.bincount(np.minimum(counts, 5).round().astype(np.intp, copy=False), minlength=5)[1:5],
+        np.bincount(np.minimum(counts + 0.5, 5).astype(np.intp), minlength=5)[1:5],
         np.arange(1, 4),
     )
     if t[:3].all():
