@@ -51,6 +51,11 @@ class Input:
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
     @property
+    def is_zip(self) -> bool:
+        "As an xlsx workbook is."
+        return self.start.startswith(b"PK\3\4")
+
+    @property
     def is_arpa(self) -> bool:
         start = self.start.removeprefix(codecs.BOM_UTF8)
         return self.suffix == ".arpa" or (

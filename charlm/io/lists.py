@@ -87,7 +87,7 @@ class StringReader:
 
 
 def summarise(count: int, noun: str, source: Input, details: list[str]) -> str:
-    encoding = "xlsx" if source.start.startswith(b"PK\3\4") else source.encoding or "ascii"
+    encoding = "xlsx" if source.is_zip else source.encoding or "ascii"
     return f"read {count:,} {noun}{'s' * (count != 1)} from {source.name} ({', '.join([*details, encoding])})"
 
 # %% ../../nbs/internals/lists.ipynb #5f182e70

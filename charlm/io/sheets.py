@@ -179,7 +179,7 @@ def read_sheet(
     table: bool = False,  # must there be several columns? Then spaces may separate them too
 ) -> Sheet:
     "The rows of `source`, whatever its form."
-    if source.start.startswith(b"PK\3\4"):
+    if source.is_zip:
         return _sheet(source.name, _xlsx_rows(source.read(), source.name), wanted)
     blocks = source.blocks()
     first = "".join(islice(blocks, 2))

@@ -18,7 +18,7 @@ from ..limits import LONGEST_SAMPLE, MOST_STRINGS
 from .constraints import Constraints
 from .drawing import Dials, guided_drawer, without, writable
 from .generation import Request, generate_stream
-from .memory import fingerprint
+from .memory import distinct_strings
 from .sampling import at_random, beam_search, draw_stream
 from .scorer import Scorer
 from ..progress import progress
@@ -113,7 +113,7 @@ class LanguageModel(Scorer):
     def copy_probability(self) -> float:
         "The probability that one draw of `sample` is a training string. Exact for an n-gram, and close otherwise."
         stream = self.alphabet.encode(self._all_training("copy_probability"))
-        once = take_strings(stream, np.unique(fingerprint(stream, self.alphabet), return_index=True)[1])
+        once = take_strings(stream, distinct_strings(stream, self.alphabet)[0])
         request = self._request({}, 0)
         whole = guided_drawer(
             self, Constraints().acceptor(self.alphabet), (0, 4 * request.longest), Dials(), request.rng

@@ -18,7 +18,7 @@ from ..archive import Arrays, Header, Saveable
 from .calibration import Calibration
 from .drawing import Source
 from .likelihood import Scores, assign_parts
-from .memory import Memory, fingerprint
+from .memory import Memory, distinct_strings
 from .sampling import Walk
 from .stored import pack_recollection, unpack_recollection
 from ..progress import track
@@ -149,9 +149,7 @@ class Scorer(Source, Saveable):
             return self._held_out
         if self._training is not None and len(self._memory.fingerprints) >= 20:
             stream, weights = alphabet.encode(self._training.strings), self._training.weights
-            _, first, groups = np.unique(
-                fingerprint(stream, alphabet), return_index=True, return_inverse=True
-            )
+            first, groups = distinct_strings(stream, alphabet)
             folds, sizes = max(20, len(first) // 10_000), string_spans(stream)[1]
             fold_of = assign_parts(groups, np.full(folds, 1 / folds), seed=0)
             for fold in track(range(min(folds, -(-10_000 * folds // len(first)))), "calibrating"):

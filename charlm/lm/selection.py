@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from .automaton import build_automaton, score_stream
 from .counts import Counts, count_ngrams
 from .likelihood import Scores, assign_parts
-from .memory import fingerprint
+from .memory import distinct_strings
 from .model import LanguageModel
 from .smoothing import Smoother
 from ..progress import track
@@ -141,9 +141,7 @@ def choose_order(corpus: Corpus, smoother: Smoother) -> int:
     "The order that best predicts held-out strings of `corpus`."
     strings, weights = passages(Part(corpus.strings, corpus.weights))
     stream = corpus.stream if strings is corpus.strings else corpus.alphabet.encode(strings)
-    _, firsts, groups = np.unique(
-        fingerprint(stream, corpus.alphabet), return_index=True, return_inverse=True
-    )
+    firsts, groups = distinct_strings(stream, corpus.alphabet)
     if not groups.any():
         return 3  # one distinct string leaves nothing to hold out
     folds = min(max(5, len(stream) // 50_000), int(groups.max()) + 1)
