@@ -19,7 +19,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import charlm
-from charlm.lm.arpa_writer import word_for
+from charlm.ngram.arpa_writer import word_for
 
 _SCRATCH = TemporaryDirectory()
 SCRATCH = Path(_SCRATCH.name)
@@ -34,9 +34,13 @@ def peer(module: str) -> Any:
 
 @cache
 def dictionary() -> list[str]:
-    path = Path(os.environ.get("CHARLM_WORDS", "/usr/share/dict/american-english-insane"))
+    path = Path(
+        os.environ.get("CHARLM_WORDS", "/usr/share/dict/american-english-insane")
+    )
     if not path.exists():
-        raise Missing("Debian's wamerican-insane is not installed, and CHARLM_WORDS names no other list")
+        raise Missing(
+            "Debian's wamerican-insane is not installed, and CHARLM_WORDS names no other list"
+        )
     return charlm.read_strings(path, layout="lines")
 
 
@@ -46,14 +50,21 @@ def spaced(strings: list[str]) -> list[str]:
 
 def kenlm_model(path: Path) -> Any:
     config = peer("kenlm").Config()
-    config.show_progress, config.arpa_complain = False, peer("kenlm").ARPALoadComplain.NONE
+    config.show_progress, config.arpa_complain = (
+        False,
+        peer("kenlm").ARPALoadComplain.NONE,
+    )
     return peer("kenlm").Model(str(path), config)
 
 
 @cache
 def exported(name: str) -> tuple[charlm.NGram, Path, list[str]]:
     """An order-6 model, its ARPA file, and strings for it to score."""
-    train, test = (dictionary(),) * 2 if name == "words" else charlm.datasets.reference_split(name)
+    train, test = (
+        (dictionary(),) * 2
+        if name == "words"
+        else charlm.datasets.reference_split(name)
+    )
     model = charlm.NGram(6).fit(train)
     model.to_arpa(SCRATCH / f"{name}.arpa")
     return model, SCRATCH / f"{name}.arpa", test * (1 if name == "words" else 200)
@@ -92,14 +103,20 @@ def fit_kneser_ney(with_arpa: bool) -> Contest:
     return Contest(
         ours,
         {"lmplz": lmplz},
-        lambda model, _: abs(model.loss(sample) - charlm.read_arpa(arpa).loss(sample)) < 5e-4,
+        lambda model, _: (
+            abs(model.loss(sample) - charlm.read_arpa(arpa).loss(sample)) < 5e-4
+        ),
     )
 
 
 def score_batch(name: str) -> Contest:
     model, arpa, strings = exported(name)
     theirs, lines = kenlm_model(arpa), spaced(strings)
-    return Contest(lambda: model.log_prob(strings), {"kenlm": lambda: list(map(theirs.score, lines))}, close)
+    return Contest(
+        lambda: model.log_prob(strings),
+        {"kenlm": lambda: list(map(theirs.score, lines))},
+        close,
+    )
 
 
 def score_singly() -> Contest:
@@ -156,26 +173,41 @@ def gis() -> Contest:
 
     def ours(iterations: int = 500) -> charlm.MaxEnt:
         with warnings.catch_warnings(action="ignore"):
-            return charlm.MaxEnt("gis", l2=0, fit_intercept=False, max_iter=iterations).fit(
-                words, table.label
-            )
+            return charlm.MaxEnt(
+                "gis", l2=0, fit_intercept=False, max_iter=iterations
+            ).fit(words, table.label)
 
-    def same(_: Any, theirs: Any) -> bool:  # NLTK's correction feature makes its steps a little different
+    def same(
+        _: Any, theirs: Any
+    ) -> bool:  # NLTK's correction feature makes its steps a little different
         return (
-            np.mean(ours(steps + 1).predict(words) == theirs.classify_many([row for row, _ in rows])) > 0.98
+            np.mean(
+                ours(steps + 1).predict(words)
+                == theirs.classify_many([row for row, _ in rows])
+            )
+            > 0.98
         )
 
-    nltk = partial(maxent.MaxentClassifier.train, rows, "gis", trace=0, max_iter=steps + 2)
-    return Contest(ours, {"NLTK": nltk}, same, (500, steps), peer_setup=partial(nltk, max_iter=2))
+    nltk = partial(
+        maxent.MaxentClassifier.train, rows, "gis", trace=0, max_iter=steps + 2
+    )
+    return Contest(
+        ours, {"NLTK": nltk}, same, (500, steps), peer_setup=partial(nltk, max_iter=2)
+    )
 
 
 def softmax_regression(name: str) -> Contest:
     if name == "a9a":
         matrix, labels = load_svmlight_file(charlm.datasets.fetch("libsvm/a9a"))
-        matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+        matrix.indices, matrix.indptr = (
+            matrix.indices.astype(np.int32),
+            matrix.indptr.astype(np.int32),
+        )
     else:
         train, _ = charlm.datasets.reference_split(name)
-        grams = CountVectorizer(analyzer="char_wb", ngram_range=(1, 5), binary=True, dtype=float)
+        grams = CountVectorizer(
+            analyzer="char_wb", ngram_range=(1, 5), binary=True, dtype=float
+        )
         matrix, labels = grams.fit_transform(train.text), train.label.to_numpy()
 
     def objective(model: Any) -> float:
@@ -191,40 +223,59 @@ def softmax_regression(name: str) -> Contest:
 
     best = objective(charlm.MaxEnt().fit(matrix, labels))
     solvers = (
-        ["newton-cg"] + ["lbfgs"] * (name != "surnames") + ["newton-cholesky", "liblinear"] * (name == "a9a")
+        ["newton-cg"]
+        + ["lbfgs"] * (name != "surnames")
+        + ["newton-cholesky", "liblinear"] * (name == "a9a")
     )
     fits = {
-        s: loosest(lambda tol, s=s: LogisticRegression(solver=s, tol=tol, max_iter=2000)) for s in solvers
+        s: loosest(
+            lambda tol, s=s: LogisticRegression(solver=s, tol=tol, max_iter=2000)
+        )
+        for s in solvers
     }
     ours = loosest(lambda tol: charlm.MaxEnt(tol=tol))
     peers = {f"scikit-learn {solver}": fit for solver, fit in fits.items() if fit}
-    return Contest(ours, peers, lambda a, b: abs(objective(a) / objective(b) - 1) <= 1e-4)
+    return Contest(
+        ours, peers, lambda a, b: abs(objective(a) / objective(b) - 1) <= 1e-4
+    )
 
 
 def text_pipeline(name: str, predict: bool) -> Contest:
     train, test = charlm.datasets.reference_split(name)
     texts, labels, new = list(train.text), list(train.label), list(test.text)
     grams = CountVectorizer(
-        analyzer="char", ngram_range=(1, 5), binary=True, preprocessor=lambda text: f"\0{text.lower()}\0"
+        analyzer="char",
+        ngram_range=(1, 5),
+        binary=True,
+        preprocessor=lambda text: f"\0{text.lower()}\0",
     )
-    models = charlm.TextClassifier(l2=1), make_pipeline(grams, LogisticRegression(solver="newton-cg"))
+    models = (
+        charlm.TextClassifier(l2=1),
+        make_pipeline(grams, LogisticRegression(solver="newton-cg")),
+    )
 
     def agree(ours: Any, theirs: Any) -> bool:
         return np.abs(ours - theirs).mean() < 1e-3
 
     if predict:
-        ours, theirs = (partial(model.fit(texts, labels).predict_proba, new * 5) for model in models)
+        ours, theirs = (
+            partial(model.fit(texts, labels).predict_proba, new * 5) for model in models
+        )
         return Contest(ours, {"scikit-learn": theirs}, agree)
     ours, theirs = (partial(model.fit, texts, labels) for model in models)
     return Contest(
-        ours, {"scikit-learn": theirs}, lambda a, b: agree(a.predict_proba(new), b.predict_proba(new))
+        ours,
+        {"scikit-learn": theirs},
+        lambda a, b: agree(a.predict_proba(new), b.predict_proba(new)),
     )
 
 
 def regression_table() -> Contest:
     api, rng = peer("statsmodels.api"), np.random.default_rng(0)
     matrix = rng.normal(size=(1_000_000, 20))
-    labels = (rng.logistic(size=len(matrix)) < matrix @ rng.normal(size=20) / 3).astype(int)
+    labels = (rng.logistic(size=len(matrix)) < matrix @ rng.normal(size=20) / 3).astype(
+        int
+    )
     with_constant = api.add_constant(matrix)
     return Contest(
         lambda: charlm.LogisticRegression().fit(matrix, labels).summary().se,

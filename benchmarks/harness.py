@@ -26,9 +26,13 @@ class Contest:
 
     ours: Callable[[], Any]
     peers: dict[str, Callable[[], Any]]
-    same: Callable[[Any, Any], bool]  # did our result and a peer's compute the same thing?
+    same: Callable[
+        [Any, Any], bool
+    ]  # did our result and a peer's compute the same thing?
     per: tuple[float, float] = (1, 1)  # what to divide our time and the peers' by
-    peer_setup: Callable[[], Any] | None = None  # work whose time is taken off the peers'
+    peer_setup: Callable[[], Any] | None = (
+        None  # work whose time is taken off the peers'
+    )
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,14 @@ class Finished:
     megabytes: float
 
 
-def command(*words: str | Path, stdin: Path | None = None, keep: bool = True) -> Finished:
+def command(
+    *words: str | Path, stdin: Path | None = None, keep: bool = True
+) -> Finished:
     with Path(stdin or os.devnull).open("rb") as source:
         output = subprocess.PIPE if keep else subprocess.DEVNULL
-        process = subprocess.Popen(words, stdin=source, stdout=output, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            words, stdin=source, stdout=output, stderr=subprocess.DEVNULL
+        )
         out = process.stdout.read() if process.stdout else b""
         if process.wait():
             raise RuntimeError(f"{words} failed")
@@ -55,14 +63,20 @@ def command_with_memory(*words: str | Path, stdin: Path | None = None) -> Finish
         "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL, check=True); "
         "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    return Finished(b"", int(command(sys.executable, "-S", "-c", watcher, *words, stdin=stdin).out) / 1024)
+    return Finished(
+        b"",
+        int(command(sys.executable, "-S", "-c", watcher, *words, stdin=stdin).out)
+        / 1024,
+    )
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, float | None, Any]:
     """Seconds; the peak growth of this process in megabytes, where Linux can tell; and the result."""
 
     def kilobytes(field: str) -> int:
-        return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+        return int(
+            re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]
+        )
 
     gc.collect()
     before = None
@@ -74,7 +88,11 @@ def timed(work: Callable[[], Any]) -> tuple[float, float | None, Any]:
     seconds = time.perf_counter() - began
     if isinstance(result, Finished):
         return seconds, result.megabytes or None, result
-    return seconds, None if before is None else max(kilobytes("VmHWM") - before, 0) / 1024, result
+    return (
+        seconds,
+        None if before is None else max(kilobytes("VmHWM") - before, 0) / 1024,
+        result,
+    )
 
 
 def race(contest: Contest, rounds: int) -> dict[str, Any]:
@@ -86,14 +104,25 @@ def race(contest: Contest, rounds: int) -> dict[str, Any]:
             raise AssertionError(f"charlm and {name} computed different things")
     # A peer that is far behind the best is not worth timing again.
     quickest = min(first[name][0] for name in contest.peers)
-    sides = {name: work for name, work in sides.items() if name == "charlm" or first[name][0] < 2 * quickest}
-    runs = [{name: timed(work)[:2] for name, work in sides.items()} for _ in range(rounds)]
+    sides = {
+        name: work
+        for name, work in sides.items()
+        if name == "charlm" or first[name][0] < 2 * quickest
+    }
+    runs = [
+        {name: timed(work)[:2] for name, work in sides.items()} for _ in range(rounds)
+    ]
     seconds = {name: statistics.median(run[name][0] for run in runs) for name in sides}
     setup = (
-        statistics.median(timed(contest.peer_setup)[0] for _ in range(rounds)) if contest.peer_setup else 0
+        statistics.median(timed(contest.peer_setup)[0] for _ in range(rounds))
+        if contest.peer_setup
+        else 0
     )
     peer = min(sides.keys() - {"charlm"}, key=seconds.__getitem__)
-    memory = {name: max(first[name][1] or 0, *(run[name][1] or 0 for run in runs)) or None for name in sides}
+    memory = {
+        name: max(first[name][1] or 0, *(run[name][1] or 0 for run in runs)) or None
+        for name in sides
+    }
     return {
         "peer": peer,
         "seconds": seconds["charlm"] / contest.per[0],

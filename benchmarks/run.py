@@ -17,7 +17,11 @@ from charlm.io.downloads import Unavailable
 
 def hardware() -> str:
     cpuinfo = Path("/proc/cpuinfo")
-    names = re.findall(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else []
+    names = (
+        re.findall(r"model name\s*: (.*)", cpuinfo.read_text())
+        if cpuinfo.exists()
+        else []
+    )
     processor = names[0] if names else platform.machine()
     return f"{os.cpu_count()} cores of {processor}, {platform.system()}, Python {platform.python_version()}"
 
@@ -28,8 +32,13 @@ def against_peers(only: str, rounds: int) -> dict[str, Any]:
         try:
             row = results[name] = race(CONTESTS[name](), rounds)
             times = f"{row['seconds']:.3g} s against {row['peer_seconds']:.3g} s for {row['peer']}"
-            memory = f"{row['megabytes'] or 0:.0f} and {row['peer_megabytes'] or 0:.0f} MB"
-            print(f"{name}: {row['peer_seconds'] / row['seconds']:.2f}x, {times}; {memory}", flush=True)
+            memory = (
+                f"{row['megabytes'] or 0:.0f} and {row['peer_megabytes'] or 0:.0f} MB"
+            )
+            print(
+                f"{name}: {row['peer_seconds'] / row['seconds']:.2f}x, {times}; {memory}",
+                flush=True,
+            )
         except (Missing, Unavailable) as error:
             results[name] = {"missing": str(error)}
             print(f"{name}: missing, because {error}", flush=True)
@@ -38,13 +47,21 @@ def against_peers(only: str, rounds: int) -> dict[str, Any]:
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(["peers", "wide", "growth"]))
-@click.option("--only", default="", help="A pattern for the names of the contests to run.")
+@click.option(
+    "--only", default="", help="A pattern for the names of the contests to run."
+)
 @click.option("--rounds", default=3, show_default=True)
-@click.option("--save", is_flag=True, help="Record the results for the benchmarks page.")
+@click.option(
+    "--save", is_flag=True, help="Record the results for the benchmarks page."
+)
 def main(parts: tuple[str, ...], only: str, rounds: int, save: bool) -> None:
     path = Path(__file__).with_name("results.json")
     results = json.loads(path.read_text()) if path.exists() else {}
-    work = {"peers": lambda: against_peers(only, rounds), "wide": sizes.wide, "growth": sizes.growth}
+    work = {
+        "peers": lambda: against_peers(only, rounds),
+        "wide": sizes.wide,
+        "growth": sizes.growth,
+    }
     for part in parts or work:
         try:
             results[part] = results.get(part, {}) | work[part]()
@@ -52,7 +69,12 @@ def main(parts: tuple[str, ...], only: str, rounds: int, save: bool) -> None:
             print(f"{part}: missing, because {error}")
     if save:
         text = json.dumps(results | {"hardware": hardware()}, indent=1)
-        path.write_text(re.sub(r"\d+\.\d{4,}(e-\d+)?", lambda number: f"{float(number[0]):.4g}", text) + "\n")
+        path.write_text(
+            re.sub(
+                r"\d+\.\d{4,}(e-\d+)?", lambda number: f"{float(number[0]):.4g}", text
+            )
+            + "\n"
+        )
 
 
 if __name__ == "__main__":

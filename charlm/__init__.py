@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from . import datasets, plots
-    from .classify.features import TextFeatures
+    from .classify.text_features import TextFeatures
     from .classify.maxent import LogLinear, MaxEnt
     from .classify.naive_bayes import NaiveBayes
     from .classify.regression import LogisticRegression
-    from .classify.text import TextClassifier
+    from .classify.text_classifier import TextClassifier
     from .io.arpa import read_arpa
     from .io.lists import read_strings, read_weighted
     from .io.models import load
     from .lm.gibberish import GibberishDetector
     from .lm.likelihood import split
-    from .lm.loglinear_model import LogLinearLM
+    from .lm.loglinear.model import LogLinearLM
     from .lm.ngram import NGram
     from .lm.selection import compare, cross_validate
-    from .lm.smoothing import AddK, KneserNey, WittenBell
-    from .lm.templates import Template
+    from .ngram.smoothing import AddK, KneserNey, WittenBell
+    from .lm.loglinear.templates import Template
     from .provider import InventedNames
     from .text.alphabet import END, UNKNOWN
 
@@ -55,20 +55,20 @@ __all__ = [
 _HOMES = {
     "END": "text.alphabet",
     "UNKNOWN": "text.alphabet",
-    "AddK": "lm.smoothing",
+    "AddK": "ngram.smoothing",
     "GibberishDetector": "lm.gibberish",
     "InventedNames": "provider",
-    "KneserNey": "lm.smoothing",
+    "KneserNey": "ngram.smoothing",
     "LogLinear": "classify.maxent",
-    "LogLinearLM": "lm.loglinear_model",
+    "LogLinearLM": "lm.loglinear.model",
     "LogisticRegression": "classify.regression",
     "MaxEnt": "classify.maxent",
     "NGram": "lm.ngram",
     "NaiveBayes": "classify.naive_bayes",
-    "Template": "lm.templates",
-    "TextClassifier": "classify.text",
-    "TextFeatures": "classify.features",
-    "WittenBell": "lm.smoothing",
+    "Template": "lm.loglinear.templates",
+    "TextClassifier": "classify.text_classifier",
+    "TextFeatures": "classify.text_features",
+    "WittenBell": "ngram.smoothing",
     "compare": "lm.selection",
     "cross_validate": "lm.selection",
     "load": "io.models",

@@ -39,17 +39,30 @@ _FAKER_LISTS = {
 
 def locales() -> list[str]:
     "The locales that Faker has names for."
-    return sorted(module.name for module in iter_modules(import_module("faker.providers.person").__path__))
+    return sorted(
+        module.name
+        for module in iter_modules(import_module("faker.providers.person").__path__)
+    )
 
 
 def _faker_names(kind: str, locale: str) -> list[str]:
-    spelled = {code.lower(): code for code in locales()}.get(str(locale).lower().replace("-", "_"))
+    spelled = {code.lower(): code for code in locales()}.get(
+        str(locale).lower().replace("-", "_")
+    )
     if spelled is None:
-        raise ValueError(f"there is no locale {locale!r}; choose from {', '.join(locales())}")
+        raise ValueError(
+            f"there is no locale {locale!r}; choose from {', '.join(locales())}"
+        )
     placeholder = import_module("faker.providers.person").Provider
     provider = import_module(f"faker.providers.person.{spelled}").Provider(None)
-    lists = {attribute: getattr(provider, attribute, ()) for attribute in _FAKER_LISTS[kind]}
-    own = [names for attribute, names in lists.items() if names is not getattr(placeholder, attribute, None)]
+    lists = {
+        attribute: getattr(provider, attribute, ()) for attribute in _FAKER_LISTS[kind]
+    }
+    own = [
+        names
+        for attribute, names in lists.items()
+        if names is not getattr(placeholder, attribute, None)
+    ]
     found = {nfc(name).strip() for names in own for name in names} - {""}
     if not found:
         raise ValueError(f"Faker has no list of {kind} for {spelled}")
@@ -77,13 +90,18 @@ def _surnames() -> list[tuple[str, str]]:
 
 def _messages() -> list[tuple[str, str]]:
     # The quotes in this file are part of the messages, so it is not CSV.
-    return [(text, label) for label, text in (line.split("\t", 1) for line in _lines("sms-spam/sms.tsv"))]
+    return [
+        (text, label)
+        for label, text in (line.split("\t", 1) for line in _lines("sms-spam/sms.tsv"))
+    ]
 
 
 _CORPORA: dict[str, Callable[[], list[str]]] = {
     "italian-names": _italian_names,
     "us-names": lambda: _lines("us-names/names.txt"),
-    "tinyshakespeare": lambda: [fetch("tinyshakespeare/input.txt").read_text(encoding="utf-8")],
+    "tinyshakespeare": lambda: [
+        fetch("tinyshakespeare/input.txt").read_text(encoding="utf-8")
+    ],
     "surnames": lambda: [text for text, _ in _surnames()],
     "sms-spam": lambda: [text for text, _ in _messages()],
     "english-towns": lambda: read_strings(fetch("word-lists/english_towns.txt")),
@@ -105,9 +123,13 @@ def load(
     if name in _FAKER_LISTS:
         return _faker_names(name, locale or "it_IT")
     if name not in _CORPORA:
-        raise ValueError(f"there is no list of strings called {name!r}; choose from {', '.join(available())}")
+        raise ValueError(
+            f"there is no list of strings called {name!r}; choose from {', '.join(available())}"
+        )
     if locale is not None:
-        raise ValueError(f"a locale goes with Faker's names, such as first-names, not with {name}")
+        raise ValueError(
+            f"a locale goes with Faker's names, such as first-names, not with {name}"
+        )
     return _CORPORA[name]()
 
 # %% ../nbs/internals/datasets.ipynb #1596b11a
@@ -116,11 +138,20 @@ def load_table(name: str) -> "pd.DataFrame":
     import pandas as pd
 
     if name in ("surnames", "sms-spam"):
-        return pd.DataFrame(_surnames() if name == "surnames" else _messages(), columns=["text", "label"])
+        return pd.DataFrame(
+            _surnames() if name == "surnames" else _messages(),
+            columns=["text", "label"],
+        )
     if name == "pp-attachment":
         parts = ("training", "devset", "test")
-        rows = [(*line.split()[1:], part) for part in parts for line in _lines(f"pp-attachment/{part}")]
-        return pd.DataFrame(rows, columns=["verb", "noun", "preposition", "object", "label", "part"])
+        rows = [
+            (*line.split()[1:], part)
+            for part in parts
+            for line in _lines(f"pp-attachment/{part}")
+        ]
+        return pd.DataFrame(
+            rows, columns=["verb", "noun", "preposition", "object", "label", "part"]
+        )
     if name == "admissions":
         return pd.read_csv(fetch("admissions/binary.csv"))
     raise ValueError(
@@ -139,7 +170,10 @@ def by_locale(
     rng, rows = random.Random(0), list[tuple[str, str]]()
     for locale, label in labels.items():
         names = load(name, locale)
-        rows += [(text, label) for text in rng.sample(names, min(most or len(names), len(names)))]
+        rows += [
+            (text, label)
+            for text in rng.sample(names, min(most or len(names), len(names)))
+        ]
     return pd.DataFrame(rng.sample(rows, len(rows)), columns=["text", "label"])
 
 # %% ../nbs/internals/datasets.ipynb #189f08e6
@@ -147,9 +181,13 @@ def reference_split(name: str) -> tuple[Any, Any]:
     "The training and test parts behind the book's figures for a dataset."
     if name in ("surnames", "sms-spam"):
         table = load_table(name).drop_duplicates()
-        rows = sorted(range(len(table)), key=list(zip(table["text"], table["label"])).__getitem__)
+        rows = sorted(
+            range(len(table)), key=list(zip(table["text"], table["label"])).__getitem__
+        )
         random.Random(42).shuffle(rows)
-        return table.iloc[rows[: int(0.8 * len(rows))]], table.iloc[rows[int(0.8 * len(rows)) :]]
+        return table.iloc[rows[: int(0.8 * len(rows))]], table.iloc[
+            rows[int(0.8 * len(rows)) :]
+        ]
     strings = load(name)
     if len(strings) == 1:
         cut = int(0.9 * len(strings[0]))

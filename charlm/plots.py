@@ -57,7 +57,11 @@ def use_style() -> None:
 
 
 def _axes(ax: Axes | None, width: float, height: float) -> Axes:
-    return ax if ax is not None else plt.subplots(figsize=(width, height), layout="constrained")[1]
+    return (
+        ax
+        if ax is not None
+        else plt.subplots(figsize=(width, height), layout="constrained")[1]
+    )
 
 
 def _labels(symbols: Iterable[object]) -> list[str]:
@@ -71,7 +75,9 @@ def counts(model: NGram, *, top: int = 40, ax: Axes | None = None) -> Axes:
     previous = unigrams.symbol[bigrams.context]
     wanted = np.isin(previous, ids) & np.isin(bigrams.symbol, ids)
     grid = np.zeros((len(ids), len(ids)))
-    grid[ids.searchsorted(previous[wanted]), ids.searchsorted(bigrams.symbol[wanted])] = bigrams.count[wanted]
+    grid[
+        ids.searchsorted(previous[wanted]), ids.searchsorted(bigrams.symbol[wanted])
+    ] = bigrams.count[wanted]
     return _heat_map(grid, [model.alphabet.outcomes[i] for i in ids], "count", "g", ax)
 
 
@@ -79,7 +85,9 @@ def probabilities(model: NGram, *, top: int = 40, ax: Axes | None = None) -> Axe
     "The probability of each of the `top` commonest symbols, at the start and after each first symbol."
     ids = _commonest(model, top)
     grid = np.exp(model._next_log_probs(ids[:, None])[:, ids])
-    return _heat_map(grid, [model.alphabet.outcomes[i] for i in ids], "probability", ".2f", ax)
+    return _heat_map(
+        grid, [model.alphabet.outcomes[i] for i in ids], "probability", ".2f", ax
+    )
 
 
 def _commonest(model: NGram, top: int) -> Ints:
@@ -88,11 +96,18 @@ def _commonest(model: NGram, top: int) -> Ints:
     return np.union1d(ranked[: as_whole_number(top, "top", 1, 1000)], [BOUNDARY])
 
 
-def _heat_map(grid: Floats, symbols: Sequence[object], quantity: str, digits: str, ax: Axes | None) -> Axes:
+def _heat_map(
+    grid: Floats, symbols: Sequence[object], quantity: str, digits: str, ax: Axes | None
+) -> Axes:
     ax, labels = _axes(ax, 6.4, 5.4), _labels(symbols)
     norm = PowerNorm(0.5, 0, grid.max())  # so that a count of 1 can be told from none
     image = ax.imshow(np.ma.masked_equal(grid, 0), cmap="viridis_r", norm=norm)
-    ax.set_xticks(range(len(labels)), labels, parse_math=False, rotation=90 * (max(map(len, labels)) > 2))
+    ax.set_xticks(
+        range(len(labels)),
+        labels,
+        parse_math=False,
+        rotation=90 * (max(map(len, labels)) > 2),
+    )
     ax.set_yticks(range(len(labels)), labels, parse_math=False)
     ax.tick_params(length=0)
     ax.set(xlabel="next symbol", ylabel="context")
@@ -102,17 +117,28 @@ def _heat_map(grid: Floats, symbols: Sequence[object], quantity: str, digits: st
     ax.set_title(quantity)
     for (row, column), value in np.ndenumerate(grid):
         colour = "white" if value > 0.25 * grid.max() else "black"
-        ax.text(column, row, format(value, digits), ha="center", va="center", color=colour)
+        ax.text(
+            column, row, format(value, digits), ha="center", va="center", color=colour
+        )
     return ax
 
 # %% ../nbs/internals/plots.ipynb #425cd57d
 def next_probs(
-    model: LanguageModel, prefix: Text | None = None, *, top: int = 15, ax: Axes | None = None
+    model: LanguageModel,
+    prefix: Text | None = None,
+    *,
+    top: int = 15,
+    ax: Axes | None = None,
 ) -> Axes:
     "The `top` likeliest outcomes after `prefix`."
-    likeliest = dict(list(model.next_probs(prefix).items())[: as_whole_number(top, "top", 1, 1000)])
+    likeliest = dict(
+        list(model.next_probs(prefix).items())[: as_whole_number(top, "top", 1, 1000)]
+    )
     ax = _bars(list(likeliest), list(likeliest.values()), "probability", ax)
-    ax.set_xlabel(f"next symbol after “{shown(prefix)}”" if prefix else "first symbol", parse_math=False)
+    ax.set_xlabel(
+        f"next symbol after “{shown(prefix)}”" if prefix else "first symbol",
+        parse_math=False,
+    )
     return ax
 
 
@@ -124,11 +150,20 @@ def surprise(model: LanguageModel, string: Text, *, ax: Axes | None = None) -> A
     return ax
 
 
-def _bars(symbols: Sequence[object], heights: Sequence[float], quantity: str, ax: Axes | None) -> Axes:
+def _bars(
+    symbols: Sequence[object], heights: Sequence[float], quantity: str, ax: Axes | None
+) -> Axes:
     ax, labels = _axes(ax, 6, 2.8), _labels(symbols)
-    bars = ax.bar(range(len(labels)), np.nan_to_num(heights, posinf=0), color=_COLOURS[0])
+    bars = ax.bar(
+        range(len(labels)), np.nan_to_num(heights, posinf=0), color=_COLOURS[0]
+    )
     ax.bar_label(bars, ["∞" if np.isinf(height) else "" for height in heights])
-    ax.set_xticks(range(len(labels)), labels, parse_math=False, rotation=90 * (max(map(len, labels)) > 2))
+    ax.set_xticks(
+        range(len(labels)),
+        labels,
+        parse_math=False,
+        rotation=90 * (max(map(len, labels)) > 2),
+    )
     ax.set_ylabel(quantity)
     return ax
 
@@ -136,16 +171,35 @@ def _bars(symbols: Sequence[object], heights: Sequence[float], quantity: str, ax
 def loss_by_order(table: "pd.DataFrame", *, ax: Axes | None = None) -> Axes:
     "Held-out loss against order, a line for each smoother in a `cross_validate` table; for one, the training loss too."
     if "order" not in table or table["order"].isna().all():
-        raise ValueError("there is nothing to plot against order: no model in the table has one set")
-    ax, lines = _axes(ax, 6, 3.6), table.dropna(subset="order").groupby("smoothing", sort=False)
+        raise ValueError(
+            "there is nothing to plot against order: no model in the table has one set"
+        )
+    ax, lines = (
+        _axes(ax, 6, 3.6),
+        table.dropna(subset="order").groupby("smoothing", sort=False),
+    )
     for i, (smoothing, rows) in enumerate(lines):
         rows = rows.sort_values("order").replace(np.inf, np.nan)
-        label, colour = "held out" if len(lines) == 1 else str(smoothing), _COLOURS[i % len(_COLOURS)]
+        label, colour = (
+            "held out" if len(lines) == 1 else str(smoothing),
+            _COLOURS[i % len(_COLOURS)],
+        )
         if len(lines) == 1:
-            ax.plot(rows["order"], rows["train_loss"], "s--", color=_COLOURS[1], label="training")
+            ax.plot(
+                rows["order"],
+                rows["train_loss"],
+                "s--",
+                color=_COLOURS[1],
+                label="training",
+            )
             ax.set_title(str(smoothing))
         ax.errorbar(
-            rows["order"], rows["loss"], rows.get("se"), marker="o^sDv"[i % 5], color=colour, label=label
+            rows["order"],
+            rows["loss"],
+            rows.get("se"),
+            marker="o^sDv"[i % 5],
+            color=colour,
+            label=label,
         )
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel="order", ylabel="loss (nats per symbol)")
@@ -168,11 +222,19 @@ def samples(
         ax.text(column, 0, visible(str(label)), weight="bold", parse_math=False)
         drawn = model.sample(n, seed=rng)
         groups = group_repeats([*drawn, *known])
-        for row, (string, copied) in enumerate(zip(drawn, np.isin(groups[:n], groups[n:])), 1):
+        for row, (string, copied) in enumerate(
+            zip(drawn, np.isin(groups[:n], groups[n:])), 1
+        ):
             text = shown(string) or "(empty)"
-            style: dict[str, Any] = {"color": _COLOURS[1], "style": "italic"} if copied else {}
+            style: dict[str, Any] = (
+                {"color": _COLOURS[1], "style": "italic"} if copied else {}
+            )
             ax.text(
-                column, row, text if len(text) <= room else text[: room - 1] + "…", parse_math=False, **style
+                column,
+                row,
+                text if len(text) <= room else text[: room - 1] + "…",
+                parse_math=False,
+                **style,
             )
     if known:
         ax.text(
@@ -189,7 +251,12 @@ def samples(
 
 # %% ../nbs/internals/plots.ipynb #36c19483
 def contributions(
-    model: "Classifier", x: Any, label: Any = None, *, top: int = 12, ax: Axes | None = None
+    model: "Classifier",
+    x: Any,
+    label: Any = None,
+    *,
+    top: int = 12,
+    ax: Axes | None = None,
 ) -> Axes:
     "The `top` largest parts of one example's score for a label, and the sum of the rest."
     table, top = model.explain(x, label), as_whole_number(top, "top", 1, 1000)
@@ -198,25 +265,49 @@ def contributions(
     names, amounts = largest_terms(table, top)
     names = [visible(name[:40]) for name in names]
     ax = _axes(ax, 6, 0.26 * len(names) + 0.9)
-    ax.barh(range(len(names)), amounts, color=[_COLOURS[int(amount < 0)] for amount in amounts])
+    ax.barh(
+        range(len(names)),
+        amounts,
+        color=[_COLOURS[int(amount < 0)] for amount in amounts],
+    )
     ax.axvline(0, color="0.3", linewidth=0.8)
     ax.set_yticks(range(len(names)), names, parse_math=False)
     ax.set_ylim(len(names) - 0.4, -0.6)
-    ax.set_xlabel(f"contribution to the score of “{visible(str(table.attrs['label']))}”", parse_math=False)
+    ax.set_xlabel(
+        f"contribution to the score of “{visible(str(table.attrs['label']))}”",
+        parse_math=False,
+    )
     return ax
 
 
 def convergence(
-    fits: Mapping[str, "Classifier"], *, against: str = "iteration", ax: Axes | None = None
+    fits: Mapping[str, "Classifier"],
+    *,
+    against: str = "iteration",
+    ax: Axes | None = None,
 ) -> Axes:
     "How far each fit's loss was from the best of them all, against `iteration` or `seconds`."
-    if against not in ("iteration", "seconds") or not all(hasattr(fit, "history_") for fit in fits.values()):
-        raise ValueError("convergence plots fitted log-linear models, against 'iteration' or 'seconds'")
-    ax, best = _axes(ax, 6, 3.6), min(fit.history_["loss"].min() for fit in fits.values())
+    if against not in ("iteration", "seconds") or not all(
+        hasattr(fit, "history_") for fit in fits.values()
+    ):
+        raise ValueError(
+            "convergence plots fitted log-linear models, against 'iteration' or 'seconds'"
+        )
+    ax, best = (
+        _axes(ax, 6, 3.6),
+        min(fit.history_["loss"].min() for fit in fits.values()),
+    )
     for i, (label, fit) in enumerate(fits.items()):
-        history = fit.history_.reset_index().query(f"iteration > 0 and loss > {best + 1e-12}")
-        style = {"color": _COLOURS[i % len(_COLOURS)], "linestyle": ["-", "--", "-."][i % 3]}
-        ax.loglog(history[against], history["loss"] - best, label=visible(label), **style)
+        history = fit.history_.reset_index().query(
+            f"iteration > 0 and loss > {best + 1e-12}"
+        )
+        style = {
+            "color": _COLOURS[i % len(_COLOURS)],
+            "linestyle": ["-", "--", "-."][i % 3],
+        }
+        ax.loglog(
+            history[against], history["loss"] - best, label=visible(label), **style
+        )
     ax.set(xlabel=against, ylabel="loss above the best (nats)")
     for text in ax.legend().get_texts():
         text.set_parse_math(False)

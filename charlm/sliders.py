@@ -26,7 +26,9 @@ def explore(draw: Callable[..., None], **controls: tuple[Any, Sequence[Any]]) ->
     from ipywidgets import SelectionSlider, interact
 
     sliders = {
-        name: SelectionSlider(value=first, options=list(values), continuous_update=False)
+        name: SelectionSlider(
+            value=first, options=list(values), continuous_update=False
+        )
         for name, (first, values) in controls.items()
     }
     interact(show, **sliders)

@@ -19,7 +19,9 @@ NEEDS = {
 def copy_katex() -> None:
     with TemporaryDirectory() as folder:
         subprocess.run(
-            [shutil.which("npm") or "npm", "pack", "--silent", "katex@0.16"], cwd=folder, check=True
+            [shutil.which("npm") or "npm", "pack", "--silent", "katex@0.16"],
+            cwd=folder,
+            check=True,
         )
         with tarfile.open(next(Path(folder).glob("*.tgz"))) as package:
             package.extractall(folder, filter="data")
@@ -40,7 +42,9 @@ if __name__ == "__main__":
     for program, advice in NEEDS.items():
         if not shutil.which(program):
             sys.exit(f"{program} is not on PATH. {advice}")
-    shutil.rmtree(ROOT / "_proc", ignore_errors=True)  # it would keep the pages of deleted notebooks
+    shutil.rmtree(
+        ROOT / "_proc", ignore_errors=True
+    )  # it would keep the pages of deleted notebooks
     run("nbdev-docs")
     drop_widget_loaders()
     copy_katex()

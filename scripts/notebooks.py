@@ -9,12 +9,18 @@ from pathlib import Path
 import nbformat
 
 ROOT = Path(__file__).resolve().parent.parent
-NOTEBOOKS = sorted(path for path in ROOT.glob("nbs/**/*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+NOTEBOOKS = sorted(
+    path
+    for path in ROOT.glob("nbs/**/*.ipynb")
+    if ".ipynb_checkpoints" not in path.parts
+)
 
 
 def run(tool: str, *arguments: str | Path, cwd: Path = ROOT) -> None:
     """Run a tool from this Python's environment, whether or not that is activated."""
-    subprocess.run([Path(sys.executable).with_name(tool), *arguments], cwd=cwd, check=True)
+    subprocess.run(
+        [Path(sys.executable).with_name(tool), *arguments], cwd=cwd, check=True
+    )
 
 
 def cells(notebook: Path) -> list[nbformat.NotebookNode]:
@@ -23,7 +29,11 @@ def cells(notebook: Path) -> list[nbformat.NotebookNode]:
 
 def corpus_code(notebook: Path) -> str:
     """The source of the cells that are flagged as needing a public corpus."""
-    return "\n".join(cell.source for cell in cells(notebook) if re.search(r"^#\| corpus$", cell.source, re.M))
+    return "\n".join(
+        cell.source
+        for cell in cells(notebook)
+        if re.search(r"^#\| corpus$", cell.source, re.M)
+    )
 
 
 @cache
@@ -54,6 +64,9 @@ def readme() -> str:
             blocks.append(re.sub(r"\]\((?!https?:|#)", "](nbs/", cell.source))
         elif not cell.source.startswith("#| hide"):
             blocks.append(f"```python\n{cell.source}\n```")
-            texts = [output.get("text") or output["data"]["text/plain"] for output in cell.outputs]
+            texts = [
+                output.get("text") or output["data"]["text/plain"]
+                for output in cell.outputs
+            ]
             blocks += [f"```text\n{text.rstrip()}\n```" for text in texts]
     return "\n\n".join(blocks) + "\n"

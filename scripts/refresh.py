@@ -16,7 +16,10 @@ def refresh(notebooks: list[Path]) -> None:
     for notebook in notebooks:
         missing = missing_for(notebook)
         print(
-            notebook.name, f"without its corpus sections: {missing}" if missing else "", end=" ", flush=True
+            notebook.name,
+            f"without its corpus sections: {missing}" if missing else "",
+            end=" ",
+            flush=True,
         )
         run("nbdev-test", notebook, "--save", "--flags", "" if missing else "corpus")
     run("nbdev-clean")

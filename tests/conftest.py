@@ -11,7 +11,9 @@ import charlm
 from charlm.cli.main import main
 
 matplotlib.use("agg")
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None
+)
 settings.load_profile("seeded")
 
 
@@ -43,7 +45,11 @@ def cli(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
     def run(*words, stdin=""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin.encode()))))
+        monkeypatch.setattr(
+            sys,
+            "stdin",
+            io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin.encode()))),
+        )
         return Result(main([str(word) for word in words]), *capsys.readouterr())
 
     return run

@@ -22,29 +22,44 @@ def reference_model(strings, order, smoother, size, weights=None):
     if isinstance(smoother, charlm.KneserNey):
         before = Counter(gram[1:] for gram in counts)
         unit = min(weights)
-        counts = {g: c / unit if len(g) == order or g[0] is START else before[g] for g, c in counts.items()}
+        counts = {
+            g: c / unit if len(g) == order or g[0] is START else before[g]
+            for g, c in counts.items()
+        }
 
     def p(context, symbol):
-        followers = {gram[-1]: count for gram, count in counts.items() if gram[:-1] == context}
+        followers = {
+            gram[-1]: count for gram, count in counts.items() if gram[:-1] == context
+        }
         count, total = followers.get(symbol, 0), sum(followers.values())
         if isinstance(smoother, charlm.AddK):
-            return (count + smoother.k) / (total + smoother.k * size) if total else 1 / size
+            return (
+                (count + smoother.k) / (total + smoother.k * size)
+                if total
+                else 1 / size
+            )
         lower = p(context[1:], symbol) if context else 1 / size
         if not total:
             return lower
         if isinstance(smoother, charlm.WittenBell):
             return (count + len(followers) * lower) / (total + len(followers))
-        d = discounts([c for gram, c in counts.items() if len(gram) == len(context) + 1])
+        d = discounts(
+            [c for gram, c in counts.items() if len(gram) == len(context) + 1]
+        )
         reserved = sum(d[min(int(c), 3)] for c in followers.values())
         return (count - d[min(int(count), 3)] + reserved * lower) / total
 
-    return lambda prefix, symbol: p((START, *prefix)[max(0, len(prefix) + 2 - order) :], symbol)
+    return lambda prefix, symbol: p(
+        (START, *prefix)[max(0, len(prefix) + 2 - order) :], symbol
+    )
 
 
 def discounts(counts):
     t = Counter(counts)
     if t[1] and t[2] and t[3]:
-        d = [k - (k + 1) * t[1] / (t[1] + 2 * t[2]) * t[k + 1] / t[k] for k in (1, 2, 3)]
+        d = [
+            k - (k + 1) * t[1] / (t[1] + 2 * t[2]) * t[k + 1] / t[k] for k in (1, 2, 3)
+        ]
         if all(1e-9 < d[k - 1] <= k for k in (1, 2, 3)):
             return [0, *d]
     return [0, 0.5, 1, 1.5]
@@ -53,5 +68,8 @@ def discounts(counts):
 def fits(observed, expected):
     """Could the counts have come from these expectations? Rare cells are pooled, as the test requires."""
     common = expected >= 5
-    pooled = [np.append(counts[common], counts[~common].sum() + 1) for counts in (observed, expected)]
+    pooled = [
+        np.append(counts[common], counts[~common].sum() + 1)
+        for counts in (observed, expected)
+    ]
     return chisquare(*pooled).pvalue > 0.001

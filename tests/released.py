@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import charlm
-from charlm.archive import FORMAT_VERSION
+from charlm.core.archive import FORMAT_VERSION
 
 FOLDER = Path(__file__).with_name("models")
 WORDS = [
@@ -20,7 +20,9 @@ WORDS = [
     for second in "aoeiòuy"
 ]
 LABELS = ["f" if word[-1] in "aey" else "m" for word in WORDS]
-TABLE = pd.DataFrame({"first": [word[0] for word in WORDS], "size": [i % 5 for i in range(len(WORDS))]})
+TABLE = pd.DataFrame(
+    {"first": [word[0] for word in WORDS], "size": [i % 5 for i in range(len(WORDS))]}
+)
 
 
 def last_letter(word, label):
@@ -46,9 +48,14 @@ def on_words(model):
 
 
 KINDS = {
-    "ngram": (lambda: charlm.NGram(3).fit(WORDS, [1 + i % 3 / 2 for i in range(len(WORDS))]), scores),
+    "ngram": (
+        lambda: charlm.NGram(3).fit(WORDS, [1 + i % 3 / 2 for i in range(len(WORDS))]),
+        scores,
+    ),
     "log-linear-lm": (
-        lambda: charlm.LogLinearLM([charlm.Template("shape", "v1 s2 w0 m2 position")]).fit(WORDS),
+        lambda: charlm.LogLinearLM(
+            [charlm.Template("shape", "v1 s2 w0 m2 position")]
+        ).fit(WORDS),
         scores,
     ),
     "arpa": (imported, scores),
@@ -64,10 +71,15 @@ KINDS = {
     ),
     "log-linear": (lambda: charlm.LogLinear(last_letter).fit(WORDS, LABELS), on_words),
     "text-features": (
-        lambda: charlm.TextFeatures({"n": "nn"}, chars=1, weighting="tfidf").fit(WORDS[:9]),
+        lambda: charlm.TextFeatures({"n": "nn"}, chars=1, weighting="tfidf").fit(
+            WORDS[:9]
+        ),
         lambda model: model.transform(["Anna"]).toarray(),
     ),
-    "text-classifier": (lambda: charlm.TextClassifier({"n": "nn"}, chars=2).fit(WORDS, LABELS), on_words),
+    "text-classifier": (
+        lambda: charlm.TextClassifier({"n": "nn"}, chars=2).fit(WORDS, LABELS),
+        on_words,
+    ),
 }
 
 if __name__ == "__main__":
@@ -79,5 +91,9 @@ if __name__ == "__main__":
             model.save(FOLDER / name, without_functions=True)
             answers[name] = ask(model).ravel().round(9).tolist()
     path.write_text(
-        "{\n" + ",\n".join(f'"{name}": {json.dumps(answer)}' for name, answer in answers.items()) + "\n}\n"
+        "{\n"
+        + ",\n".join(
+            f'"{name}": {json.dumps(answer)}' for name, answer in answers.items()
+        )
+        + "\n}\n"
     )

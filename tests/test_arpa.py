@@ -11,7 +11,7 @@ from notebooks import missing_corpus
 
 import charlm
 from charlm import AddK, KneserNey, NGram, WittenBell
-from charlm.lm.arpa_writer import word_for
+from charlm.ngram.arpa_writer import word_for
 
 TEXTS = ["niccolò\tdi  mauro", "anna maria", "a<s>\x1c\xa0b", "ugo\n", "maria anna ugo"]
 PRUNED = """\\data\\
@@ -45,30 +45,60 @@ def kenlm():
 @pytest.mark.parametrize("order", [0, 1, 2, 3, 6])
 @pytest.mark.parametrize("closed", [False, True])
 def test_kenlm_agrees_with_our_scores(kenlm, smoother, order, closed, tmp_path):
-    model = NGram(order, smoother, alphabet="".join(TEXTS) + "zñ" if closed else None).fit(TEXTS)
+    model = NGram(
+        order, smoother, alphabet="".join(TEXTS) + "zñ" if closed else None
+    ).fit(TEXTS)
     model.to_arpa(tmp_path / "model.arpa")
     peer = kenlm.Model(str(tmp_path / "model.arpa"))
     for text in [*TEXTS, "", "z", "mauro di\tañna"]:
-        assert abs(peer.score(" ".join(map(word_for, text))) * np.log(10) - model.log_prob(text)) < 1e-4
+        assert (
+            abs(
+                peer.score(" ".join(map(word_for, text))) * np.log(10)
+                - model.log_prob(text)
+            )
+            < 1e-4
+        )
 
 
 def test_the_file_is_strict(tmp_path):
     NGram(3).fit(TEXTS).to_arpa(tmp_path / "model.arpa")
     header, *sections, end = (tmp_path / "model.arpa").read_text("utf-8").split("\n\n")
-    listed = [{line.split("\t")[1] for line in section.split("\n")[1:]} for section in sections]
+    listed = [
+        {line.split("\t")[1] for line in section.split("\n")[1:]}
+        for section in sections
+    ]
     assert header.split("\n") == [
         "\\data\\",
         *(f"ngram {n}={len(grams)}" for n, grams in enumerate(listed, 1)),
     ]
     assert end == "\\end\\\n" and {"<s>", "</s>", "<unk>", "<U+0020>"} <= listed[0]
     assert all(
-        gram.rsplit(" ", 1)[0] in shorter for shorter, grams in zip(listed, listed[1:]) for gram in grams
+        gram.rsplit(" ", 1)[0] in shorter
+        for shorter, grams in zip(listed, listed[1:])
+        for gram in grams
     )
-    assert all(re.fullmatch(r"-?\d+\.\d{6}\t\S+ \S+ \S+", line) for line in sections[-1].split("\n")[1:])
+    assert all(
+        re.fullmatch(r"-?\d+\.\d{6}\t\S+ \S+ \S+", line)
+        for line in sections[-1].split("\n")[1:]
+    )
 
 
 tokens = st.sampled_from(
-    ["a", "B", "b c", "<s>", "<UNK>", "<U+0020>", "\\end\\", "", "nan", '"', "\0", "\u2028", "#"]
+    [
+        "a",
+        "B",
+        "b c",
+        "<s>",
+        "<UNK>",
+        "<U+0020>",
+        "\\end\\",
+        "",
+        "nan",
+        '"',
+        "\0",
+        "\u2028",
+        "#",
+    ]
 )
 
 
@@ -84,7 +114,9 @@ def test_a_round_trip_keeps_every_score(tmp_path_factory, strings, order, as_tex
     model.to_arpa(path)
     tests = [*strings, *(string[::-1] for string in strings), "ж" if as_text else ["ж"]]
     assert np.allclose(
-        charlm.read_arpa(path, tokens=not as_text).log_prob(tests), model.log_prob(tests), atol=1e-4
+        charlm.read_arpa(path, tokens=not as_text).log_prob(tests),
+        model.log_prob(tests),
+        atol=1e-4,
     )
 
 
@@ -100,18 +132,28 @@ def test_an_unsmoothed_model_is_refused_and_nothing_is_lost(tmp_path):
     [
         str.encode,
         lambda text: gzip.compress(text.encode()),
-        lambda text: f"Made by a tool. It starts at \\data\\ below,\n\\data\\\nnot here.\n{text}".encode(),
-        lambda text: text.replace("\t", "  ").replace("\n", " \r\n").encode("utf-8-sig"),
+        lambda text: (
+            f"Made by a tool. It starts at \\data\\ below,\n\\data\\\nnot here.\n{text}".encode()
+        ),
+        lambda text: (
+            text.replace("\t", "  ").replace("\n", " \r\n").encode("utf-8-sig")
+        ),
         lambda text: text.replace("\n\n", "\n").rstrip().encode(),
         lambda text: (
-            text.replace("3=1\n", "3=1\nngram 4=0\n").replace("\\end", "\\4-grams:\n\n\\end").encode()
+            text.replace("3=1\n", "3=1\nngram 4=0\n")
+            .replace("\\end", "\\4-grams:\n\n\\end")
+            .encode()
         ),
     ],
 )
 def test_reading_is_lenient(change, tmp_path):
     (tmp_path / "model").write_bytes(change(PRUNED))
-    table = charlm.read_arpa(tmp_path / "model").explain(["the", "the", "cat", "cat", "dog"])
-    assert np.allclose(np.log10(table.probability), [-0.1, -0.7, -0.05, -0.7, -100.1, -0.5])
+    table = charlm.read_arpa(tmp_path / "model").explain(
+        ["the", "the", "cat", "cat", "dog"]
+    )
+    assert np.allclose(
+        np.log10(table.probability), [-0.1, -0.7, -0.05, -0.7, -100.1, -0.5]
+    )
 
 
 @pytest.mark.parametrize(
@@ -138,13 +180,23 @@ def test_an_imported_model_does_all_that_the_original_does(names, tmp_path):
     model.to_arpa(tmp_path / "model.arpa")
     imported = charlm.read_arpa(tmp_path / "model.arpa")
     assert imported.complete("mar", 3) == model.complete("mar", 3)
-    assert imported.sample(20, seed=0, pattern="gu.*a") == model.sample(20, seed=0, pattern="gu.*a")
-    assert abs(imported.loss(imported.sample(5000, seed=0)) - model.loss(model.sample(5000, seed=0))) < 0.03
+    assert imported.sample(20, seed=0, pattern="gu.*a") == model.sample(
+        20, seed=0, pattern="gu.*a"
+    )
+    assert (
+        abs(
+            imported.loss(imported.sample(5000, seed=0))
+            - model.loss(model.sample(5000, seed=0))
+        )
+        < 0.03
+    )
     imported.save(tmp_path / "saved")
     assert charlm.load(tmp_path / "saved").generate(seed=0) == imported.generate(seed=0)
     imported.to_arpa(tmp_path / "again.arpa")
     assert np.allclose(
-        charlm.read_arpa(tmp_path / "again.arpa").log_prob(names), model.log_prob(names), atol=1e-4
+        charlm.read_arpa(tmp_path / "again.arpa").log_prob(names),
+        model.log_prob(names),
+        atol=1e-4,
     )
 
 
@@ -166,7 +218,9 @@ def test_other_tools_files(skip_if_missing):
     table = charlm.read_arpa(charlm.datasets.fetch("arpa/test.arpa")).explain(
         ["looking", "on", "a", "little"]
     )
-    assert np.allclose(np.log10(table.probability[:4]), [-0.484652, -0.348837, -0.0155266, -0.00306122])
+    assert np.allclose(
+        np.log10(table.probability[:4]), [-0.484652, -0.348837, -0.0155266, -0.00306122]
+    )
     turtle = charlm.read_arpa(charlm.datasets.fetch("arpa/turtle.lm"))
     assert np.isfinite(turtle.log_prob(turtle.sample(50, seed=0))).all()
 
@@ -175,7 +229,18 @@ def test_we_agree_with_kenlm_on_its_own_file(kenlm, skip_if_missing):
     skip_if_missing(missing_corpus("arpa"))
     path, rng = charlm.datasets.fetch("arpa/test.arpa"), np.random.default_rng(0)
     model, peer = charlm.read_arpa(path), kenlm.Model(str(path))
-    sentences = model.sample(500, seed=0) + rng.choice([*model.alphabet.symbols, "new"], (500, 6)).tolist()
-    sentences += [["also", "would", "consider", "higher", "looking"], ["new", "new", "however", "new", "baz"]]
-    expected = [sum(score for score, *_ in peer.full_scores(" ".join(words))) for words in sentences]
-    assert np.allclose(model.log_prob(sentences) / np.log(10), expected, atol=1e-4, rtol=1e-6)
+    sentences = (
+        model.sample(500, seed=0)
+        + rng.choice([*model.alphabet.symbols, "new"], (500, 6)).tolist()
+    )
+    sentences += [
+        ["also", "would", "consider", "higher", "looking"],
+        ["new", "new", "however", "new", "baz"],
+    ]
+    expected = [
+        sum(score for score, *_ in peer.full_scores(" ".join(words)))
+        for words in sentences
+    ]
+    assert np.allclose(
+        model.log_prob(sentences) / np.log(10), expected, atol=1e-4, rtol=1e-6
+    )

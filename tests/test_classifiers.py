@@ -12,9 +12,18 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 import charlm
-from charlm import LogisticRegression, LogLinear, MaxEnt, NaiveBayes, TextClassifier, TextFeatures
+from charlm import (
+    LogisticRegression,
+    LogLinear,
+    MaxEnt,
+    NaiveBayes,
+    TextClassifier,
+    TextFeatures,
+)
 
-SURNAMES = charlm.datasets.by_locale("last-names", {"it_IT": "it", "pl_PL": "pl", "de_DE": "de"}, most=60)
+SURNAMES = charlm.datasets.by_locale(
+    "last-names", {"it_IT": "it", "pl_PL": "pl", "de_DE": "de"}, most=60
+)
 
 
 def ending(name, label):
@@ -23,7 +32,10 @@ def ending(name, label):
 
 def as_table(names):
     return pd.DataFrame(
-        {"vowel": [str(name[-1] in "aeiou") for name in names], "length": list(map(len, names))}
+        {
+            "vowel": [str(name[-1] in "aeiou") for name in names],
+            "length": list(map(len, names)),
+        }
     )
 
 
@@ -35,17 +47,28 @@ CASES = {
     "logistic": (LogisticRegression(), as_table),
     "firth": (LogisticRegression(firth=True), as_table),
     "loglinear": (LogLinear(ending), list),
-    "text": (TextClassifier({"$ski^$": re.compile("SKI$", re.I), "double": r"(.)\1"}), list),
+    "text": (
+        TextClassifier({"$ski^$": re.compile("SKI$", re.I), "double": r"(.)\1"}),
+        list,
+    ),
     "plain text": (TextClassifier(l2=1), list),
 }
 
 
 @pytest.fixture(
-    params=[(name, n) for name in CASES for n in (2, 3) if n == 2 or name not in ("logistic", "firth")],
+    params=[
+        (name, n)
+        for name in CASES
+        for n in (2, 3)
+        if n == 2 or name not in ("logistic", "firth")
+    ],
     ids=str,
 )
 def case(request):
-    (model, convert), labels = CASES[request.param[0]], ["pl", "de", "it"][: request.param[1]]
+    (model, convert), labels = (
+        CASES[request.param[0]],
+        ["pl", "de", "it"][: request.param[1]],
+    )
     rows = SURNAMES[SURNAMES.label.isin(labels)]
     return clone(model), convert(rows.text), rows.label.to_numpy()
 
@@ -57,9 +80,14 @@ def one(inputs, row):
 def test_probabilities_predictions_and_loss_agree(case):
     model, inputs, labels = case
     probs = model.fit(inputs, labels).predict_proba(inputs)
-    assert np.allclose(probs.sum(axis=1), 1) and np.allclose(np.log(probs), model.predict_log_proba(inputs))
+    assert np.allclose(probs.sum(axis=1), 1) and np.allclose(
+        np.log(probs), model.predict_log_proba(inputs)
+    )
     assert (model.classes_[probs.argmax(axis=1)] == model.predict(inputs)).all()
-    assert np.isclose(model.loss(inputs, labels), -np.log(probs[model.classes_ == labels[:, None]]).mean())
+    assert np.isclose(
+        model.loss(inputs, labels),
+        -np.log(probs[model.classes_ == labels[:, None]]).mean(),
+    )
     assert model.loss(inputs, labels) < np.log(len(model.classes_))
 
 
@@ -70,10 +98,16 @@ def test_contributions_sum_to_the_score(case):
         scores = model.decision_function(inputs)[3]
     else:
         log_probs = model.predict_log_proba(inputs)[3]
-        scores = log_probs[1] - log_probs[0] if len(log_probs) == 2 else log_probs - log_probs.mean()
+        scores = (
+            log_probs[1] - log_probs[0]
+            if len(log_probs) == 2
+            else log_probs - log_probs.mean()
+        )
     scores = np.array([-scores, scores]) if np.ndim(scores) == 0 else scores
     for label, score in zip(model.classes_, scores):
-        assert np.isclose(model.explain(one(inputs, 3), label).contribution.sum(), score)
+        assert np.isclose(
+            model.explain(one(inputs, 3), label).contribution.sum(), score
+        )
     ax = charlm.plots.contributions(model, one(inputs, 3), model.classes_[0], top=2)
     ax.figure.canvas.draw()
     assert np.isclose(sum(bar.get_width() for bar in ax.patches), scores[0])
@@ -83,7 +117,10 @@ def test_contributions_sum_to_the_score(case):
 def test_the_strongest_features_are_named(case):
     model, inputs, labels = case
     top = model.fit(inputs, labels).top_features(2)
-    assert set(top.feature) <= set(model.features_) and len(set(model.features_)) == model.coef_.shape[-1]
+    assert (
+        set(top.feature) <= set(model.features_)
+        and len(set(model.features_)) == model.coef_.shape[-1]
+    )
     assert np.isclose(top.weight.max(), model.coef_.max()) or np.isclose(
         abs(top.weight).max(), abs(model.coef_).max()
     )
@@ -92,19 +129,25 @@ def test_the_strongest_features_are_named(case):
 def test_heavier_examples_pull_the_probabilities(case):
     model, inputs, labels = case
     plain = model.fit(inputs, labels).predict_proba(inputs)
-    assert np.allclose(model.fit(inputs, labels, np.ones(len(labels))).predict_proba(inputs), plain)
-    heavy = model.fit(inputs, labels, np.where(labels == model.classes_[0], 10, 1)).predict_proba(inputs)
+    assert np.allclose(
+        model.fit(inputs, labels, np.ones(len(labels))).predict_proba(inputs), plain
+    )
+    heavy = model.fit(
+        inputs, labels, np.where(labels == model.classes_[0], 10, 1)
+    ).predict_proba(inputs)
     assert heavy[:, 0].mean() > plain[:, 0].mean()
 
 
 def test_save_and_load_are_exact(case, tmp_path):
     model, inputs, labels = case
-    model.fit(inputs, labels).save(tmp_path / "model", without_functions=isinstance(model, LogLinear))
+    model.fit(inputs, labels).save(
+        tmp_path / "model", without_functions=isinstance(model, LogLinear)
+    )
     loaded = charlm.load(tmp_path / "model", functions={"features": ending})
     assert np.array_equal(loaded.predict_proba(inputs), model.predict_proba(inputs))
-    assert loaded.get_params() == model.get_params() and list(loaded.predict(inputs)) == list(
-        model.predict(inputs)
-    )
+    assert loaded.get_params() == model.get_params() and list(
+        loaded.predict(inputs)
+    ) == list(model.predict(inputs))
     assert loaded.explain(one(inputs, 0)).equals(model.explain(one(inputs, 0)))
     for attribute in ("history_", "summary"):
         if hasattr(model, attribute):
@@ -114,7 +157,11 @@ def test_save_and_load_are_exact(case, tmp_path):
 
 def test_mistakes_are_named(case, tmp_path):
     model, inputs, labels = case
-    for call in (lambda: model.predict(inputs), model.top_features, lambda: model.save(tmp_path / "model")):
+    for call in (
+        lambda: model.predict(inputs),
+        model.top_features,
+        lambda: model.save(tmp_path / "model"),
+    ):
         with pytest.raises(ValueError, match="not fitted"):
             call()
     for bad, message in [
@@ -131,13 +178,21 @@ def test_mistakes_are_named(case, tmp_path):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "model",
-    [NaiveBayes(), NaiveBayes("bernoulli"), MaxEnt(), LogisticRegression(), LogisticRegression(1.0)],
+    [
+        NaiveBayes(),
+        NaiveBayes("bernoulli"),
+        MaxEnt(),
+        LogisticRegression(),
+        LogisticRegression(1.0),
+    ],
     ids=repr,
 )
 def test_scikit_learns_estimator_checks(model):
     results = check_estimator(model, on_fail=None, on_skip=None)
     assert len(results) > 50
-    assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
+    assert [
+        (r["check_name"], r["exception"]) for r in results if r["status"] == "failed"
+    ] == []
 
 
 @pytest.mark.parametrize(
@@ -145,18 +200,29 @@ def test_scikit_learns_estimator_checks(model):
     [
         (make_pipeline(TextFeatures(), NaiveBayes()), {"naivebayes__alpha": [0.1, 1]}),
         (make_pipeline(TextFeatures(), MaxEnt()), {"textfeatures__chars": [1, 3]}),
-        (make_pipeline(TextFeatures(), LogisticRegression()), {"logisticregression__l2": [0.1, 1]}),
+        (
+            make_pipeline(TextFeatures(), LogisticRegression()),
+            {"logisticregression__l2": [0.1, 1]},
+        ),
         (TextClassifier(), {"l2": [None, 1]}),
         (LogLinear(ending), {"l2": [0.1, 1]}),
     ],
 )
 def test_pipelines_and_grid_search(model, grid):
     rows = SURNAMES[SURNAMES.label != "de"]
-    assert GridSearchCV(model, grid, cv=2, error_score="raise").fit(rows.text, rows.label).best_score_ > 0.65
+    assert (
+        GridSearchCV(model, grid, cv=2, error_score="raise")
+        .fit(rows.text, rows.label)
+        .best_score_
+        > 0.65
+    )
 
 
 def test_a_function_is_not_saved_in_silence_and_nothing_is_lost(tmp_path):
-    path, model = tmp_path / "model", TextClassifier({"long": len}, l2=1).fit(SURNAMES.text, SURNAMES.label)
+    path, model = (
+        tmp_path / "model",
+        TextClassifier({"long": len}, l2=1).fit(SURNAMES.text, SURNAMES.label),
+    )
     path.write_text("older model")
     with pytest.raises(ValueError, match="'long' is a Python function"):
         model.save(path)
@@ -165,5 +231,6 @@ def test_a_function_is_not_saved_in_silence_and_nothing_is_lost(tmp_path):
     with pytest.raises(ValueError, match="without its function 'long'"):
         charlm.load(path)
     assert np.array_equal(
-        charlm.load(path, {"long": len}).predict_proba(["Rossi"]), model.predict_proba(["Rossi"])
+        charlm.load(path, {"long": len}).predict_proba(["Rossi"]),
+        model.predict_proba(["Rossi"]),
     )

@@ -12,7 +12,9 @@ from test_regression import people
 
 import charlm
 
-SURNAMES = charlm.datasets.by_locale("last-names", {"it_IT": "Italian", "pl_PL": "Polish"}, most=40)
+SURNAMES = charlm.datasets.by_locale(
+    "last-names", {"it_IT": "Italian", "pl_PL": "Polish"}, most=40
+)
 
 
 def rows(result):
@@ -30,12 +32,17 @@ def write_folder():
     "write",
     [
         lambda: SURNAMES.to_csv("data"),
-        lambda: SURNAMES[["label", "text"]].to_csv("data", sep="\t", header=False, index=False),
+        lambda: SURNAMES[["label", "text"]].to_csv(
+            "data", sep="\t", header=False, index=False
+        ),
         lambda: SURNAMES.set_axis(["v1", "v2"], axis=1).to_csv(
             "data", sep=";", index=False, encoding="utf-16"
         ),
         lambda: SURNAMES.assign(
-            label=[s.upper() + " " if i % 7 == 6 else s for i, s in enumerate(SURNAMES.label)]
+            label=[
+                s.upper() + " " if i % 7 == 6 else s
+                for i, s in enumerate(SURNAMES.label)
+            ]
         ).to_csv("data"),
         lambda: SURNAMES.to_json("data", orient="records", lines=True),
         write_folder,
@@ -44,8 +51,14 @@ def write_folder():
 def test_every_form_of_texts_gives_the_same_classifier(cli, write):
     write()
     assert "read 80 " in cli("classify", "train", "data", "-o", "model", "--l2", 1).err
-    predicted = rows(cli("classify", "predict", "model", "Rossini", "Kowalczyk", "--format", "json"))
-    expected = charlm.TextClassifier(l2=1).fit(SURNAMES.text, SURNAMES.label).predict_proba(predicted.text)
+    predicted = rows(
+        cli("classify", "predict", "model", "Rossini", "Kowalczyk", "--format", "json")
+    )
+    expected = (
+        charlm.TextClassifier(l2=1)
+        .fit(SURNAMES.text, SURNAMES.label)
+        .predict_proba(predicted.text)
+    )
     assert predicted.label.tolist() == ["Italian", "Polish"] and np.allclose(
         predicted.probability, expected.max(axis=1)
     )
@@ -55,20 +68,47 @@ def test_predict_evaluate_and_explain_texts(cli):
     SURNAMES.to_csv("data.csv", index=False)
     cli("classify", "train", "data.csv", "-o", "model", "--rule", "ski=ski$")
     model = charlm.load("model")
-    assert rows(cli("classify", "predict", "model", "data.csv", "--format", "json")).text.tolist() == list(
-        SURNAMES.text
+    assert rows(
+        cli("classify", "predict", "model", "data.csv", "--format", "json")
+    ).text.tolist() == list(SURNAMES.text)
+    typed = rows(
+        cli(
+            "classify",
+            "predict",
+            "model",
+            "--format",
+            "json",
+            stdin="Rossi, Mario\nNowak, Jan\n",
+        )
     )
-    typed = rows(cli("classify", "predict", "model", "--format", "json", stdin="Rossi, Mario\nNowak, Jan\n"))
     assert typed.text.tolist() == ["Rossi, Mario", "Nowak, Jan"]
-    total = rows(cli("classify", "evaluate", "model", "data.csv", "--format", "json")).iloc[-1]
-    assert np.isclose(total.loss, model.loss(SURNAMES.text, SURNAMES.label)) and total.examples == 80
+    total = rows(
+        cli("classify", "evaluate", "model", "data.csv", "--format", "json")
+    ).iloc[-1]
+    assert (
+        np.isclose(total.loss, model.loss(SURNAMES.text, SURNAMES.label))
+        and total.examples == 80
+    )
     assert (
         total.loss
-        < rows(cli("classify", "evaluate", "data.csv", "--format", "json")).loss.iloc[-1]
+        < rows(cli("classify", "evaluate", "data.csv", "--format", "json")).loss.iloc[
+            -1
+        ]
         < np.log(2)
     )
     terms = rows(
-        cli("classify", "explain", "model", "Kowalski", "--top", 3, "--plot", "why.png", "--format", "json")
+        cli(
+            "classify",
+            "explain",
+            "model",
+            "Kowalski",
+            "--top",
+            3,
+            "--plot",
+            "why.png",
+            "--format",
+            "json",
+        )
     )
     assert (
         np.isclose(terms.contribution.sum(), model.decision_function(["Kowalski"])[0])
@@ -79,10 +119,15 @@ def test_predict_evaluate_and_explain_texts(cli):
 def test_a_table_finds_its_columns_by_name(cli):
     frame, y = people()
     frame.assign(label=y).to_csv("train.csv")
-    frame.rename(columns=str.upper).iloc[:, ::-1].to_csv("new.csv", sep=";", decimal=",", index=False)
+    frame.rename(columns=str.upper).iloc[:, ::-1].to_csv(
+        "new.csv", sep=";", decimal=",", index=False
+    )
     cli("classify", "train", "train.csv", "-o", "model")
     predicted = rows(cli("classify", "predict", "model", "new.csv", "--format", "json"))
-    assert np.allclose(predicted.probability, charlm.MaxEnt().fit(frame, y).predict_proba(frame).max(axis=1))
+    assert np.allclose(
+        predicted.probability,
+        charlm.MaxEnt().fit(frame, y).predict_proba(frame).max(axis=1),
+    )
     assert "year" in cli("classify", "explain", "model", "new.csv", "--row", 3).out
 
 
@@ -91,18 +136,26 @@ def test_libsvm_files_of_different_widths(cli):
     labels = np.sign(matrix[:, 0]).astype(int)
     dump_svmlight_file(matrix, labels, "train", zero_based=False)
     dump_svmlight_file(matrix[:, :3], labels, "test", zero_based=False)
-    total = rows(cli("classify", "evaluate", "train", "--test", "test", "--format", "json")).iloc[-1]
-    assert np.isclose(total.loss, charlm.MaxEnt().fit(matrix, labels).loss(matrix * [1, 1, 1, 0], labels))
+    total = rows(
+        cli("classify", "evaluate", "train", "--test", "test", "--format", "json")
+    ).iloc[-1]
+    assert np.isclose(
+        total.loss,
+        charlm.MaxEnt().fit(matrix, labels).loss(matrix * [1, 1, 1, 0], labels),
+    )
 
 
 @pytest.mark.parametrize(
-    "style", [{}, {"sep": ";", "decimal": ","}, {"sep": "\t", "index": False}, {"decimal": ","}]
+    "style",
+    [{}, {"sep": ";", "decimal": ","}, {"sep": "\t", "index": False}, {"decimal": ","}],
 )
 def test_logit_prints_the_table(cli, style):
     frame, y = people()
     frame.assign(Won=y.map({0: "no", 1: "yes"})).to_csv("people.csv", **style)
     result = cli("logit", "people.csv", "--target", "won", "--format", "json")
-    assert np.allclose(rows(result).iloc[:, 1:7], charlm.LogisticRegression().fit(frame, y).summary())
+    assert np.allclose(
+        rows(result).iloc[:, 1:7], charlm.LogisticRegression().fit(frame, y).summary()
+    )
     assert "Won = yes" in result.err
 
 
@@ -110,16 +163,28 @@ def test_logit_prints_the_table(cli, style):
     ("change", "words", "message"),
     [
         (lambda t: t.assign(leak=t.y), "logit t.csv --target y", "separated by 'leak'"),
-        (lambda t: t.assign(pay=t.pay.where(t.index != 4)), "logit t.csv --target y", "'pay' has missing"),
+        (
+            lambda t: t.assign(pay=t.pay.where(t.index != 4)),
+            "logit t.csv --target y",
+            "'pay' has missing",
+        ),
         (
             lambda t: t.assign(pay=["5O00", *t.pay[1:]]),
             "logit t.csv --target y",
             "row 1 of the data has '5O00'",
         ),
-        (lambda t: t.assign(pay=["1,200"] * len(t), year=t.index % 9), "logit t.csv --target y", "--decimal"),
+        (
+            lambda t: t.assign(pay=["1,200"] * len(t), year=t.index % 9),
+            "logit t.csv --target y",
+            "--decimal",
+        ),
         (lambda t: t, "logit t.csv --target town", "two values"),
         (lambda t: t, "logit t.csv --target age", "its columns are 'year'"),
-        (lambda t: t.rename(columns={"y": "won"}), "classify train t.csv -o m", "--target"),
+        (
+            lambda t: t.rename(columns={"y": "won"}),
+            "classify train t.csv -o m",
+            "--target",
+        ),
         (lambda t: t, "classify train t.csv -o t.csv", "also the input"),
         (lambda t: t, "classify predict t.csv x", "not a charlm model"),
         (lambda t: t[:0], "classify train t.csv -o m --target y", "empty"),
@@ -130,14 +195,26 @@ def test_a_mistake_gets_a_line_or_two(cli, change, words, message):
     change(frame.assign(y=y)).to_csv("t.csv", index=False)
     result = cli(*words.split())
     assert (
-        result.status == 1 and message in result.err and len(result.err.splitlines()) <= 2 and not result.out
+        result.status == 1
+        and message in result.err
+        and len(result.err.splitlines()) <= 2
+        and not result.out
     )
 
 
 def test_the_admissions_table(cli, skip_if_missing):
     skip_if_missing(missing_corpus("admissions"))
     result = cli(
-        "logit", charlm.datasets.fetch("admissions/binary.csv"), "--target", "admit", "--categorical", "rank"
+        "logit",
+        charlm.datasets.fetch("admissions/binary.csv"),
+        "--target",
+        "admit",
+        "--categorical",
+        "rank",
     )
     assert "read 400 rows" in result.err and "deviance 458.52" in result.err
-    assert result.out.splitlines()[-1].split()[:3] == ["rank=4", "-1.551464", "0.417832"]
+    assert result.out.splitlines()[-1].split()[:3] == [
+        "rank=4",
+        "-1.551464",
+        "0.417832",
+    ]

@@ -12,7 +12,7 @@ import pytest
 
 import charlm
 from charlm.io import inputs
-from charlm.lm import batches
+from charlm.text import batches
 
 CHARLM = Path(sys.executable).with_name("charlm")
 
@@ -34,25 +34,57 @@ def test_every_kind_of_source_gives_the_same_names(cli, names):
     expected = charlm.NGram().fit(names).generate(5, seed=1)
     for source in ("first-names", "names.txt", "it.charlm", "-"):
         assert (
-            cli("generate", source, "-n", 5, "--seed", 1, stdin="\n".join(names)).out.splitlines() == expected
+            cli(
+                "generate", source, "-n", 5, "--seed", 1, stdin="\n".join(names)
+            ).out.splitlines()
+            == expected
         )
-    assert json.loads(cli("generate", "-n", 5, "--seed", 1, "--format", "json").out) == expected
+    assert (
+        json.loads(cli("generate", "-n", 5, "--seed", 1, "--format", "json").out)
+        == expected
+    )
 
 
 def test_train_takes_the_models_settings(cli):
-    cli("train", "names.txt", "-o", "m", "--order", 2, "--smoothing", "add-k", "--k", 0.5, "--case", "keep")
+    cli(
+        "train",
+        "names.txt",
+        "-o",
+        "m",
+        "--order",
+        2,
+        "--smoothing",
+        "add-k",
+        "--k",
+        0.5,
+        "--case",
+        "keep",
+    )
     model = charlm.load("m")
-    assert (model.order, model.smoothing, model.alphabet.case) == (2, charlm.AddK(0.5), "keep")
+    assert (model.order, model.smoothing, model.alphabet.case) == (
+        2,
+        charlm.AddK(0.5),
+        "keep",
+    )
 
 
 def test_score_from_arguments_or_stdin(cli, names):
     result = cli("score", "names.txt", "maria", "niña", "--format", "json")
-    assert json.loads(result.out) == charlm.NGram().fit(names).score(["maria", "niña"]).to_dict("records")
-    assert cli("score", "names.txt", "--format", "json", stdin="maria\r\nniña\n").out == result.out
+    assert json.loads(result.out) == charlm.NGram().fit(names).score(
+        ["maria", "niña"]
+    ).to_dict("records")
+    assert (
+        cli("score", "names.txt", "--format", "json", stdin="maria\r\nniña\n").out
+        == result.out
+    )
 
 
 def test_explain_adds_up_to_the_score(cli, names):
-    rows = list(csv.DictReader(io.StringIO(cli("explain", "names.txt", "Marqo", "--format", "csv").out)))
+    rows = list(
+        csv.DictReader(
+            io.StringIO(cli("explain", "names.txt", "Marqo", "--format", "csv").out)
+        )
+    )
     assert [row["symbol"] for row in rows] == [*"marqo·"]
     total = sum(float(row["surprise"]) for row in rows)
     assert total == pytest.approx(-charlm.NGram().fit(names).log_prob("marqo"))
@@ -61,15 +93,28 @@ def test_explain_adds_up_to_the_score(cli, names):
 def test_tokens(cli):
     Path("words.txt").write_text("K AE T\nB AE T\nK AE B\n")
     cli("train", "words.txt", "--layout", "tokens", "-o", "m")
-    assert json.loads(cli("score", "m", "T AE B", "--format", "json").out)[0]["string"] == ["T", "AE", "B"]
+    assert json.loads(cli("score", "m", "T AE B", "--format", "json").out)[0][
+        "string"
+    ] == ["T", "AE", "B"]
     assert set(cli("generate", "m", "-n", 3).out.split()) <= {"K", "AE", "T", "B"}
 
 
 def test_evaluate_cross_validates_and_plots(cli, names):
     rows = json.loads(
-        cli("evaluate", "names.txt", "--max-order", 3, "--plot", "a.png", "--format", "json").out
+        cli(
+            "evaluate",
+            "names.txt",
+            "--max-order",
+            3,
+            "--plot",
+            "a.png",
+            "--format",
+            "json",
+        ).out
     )
-    assert rows == charlm.cross_validate([charlm.NGram(n) for n in (1, 2, 3)], names).to_dict("records")
+    assert rows == charlm.cross_validate(
+        [charlm.NGram(n) for n in (1, 2, 3)], names
+    ).to_dict("records")
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -79,7 +124,9 @@ def test_evaluate_on_a_test_file(cli, names):
     expected = pytest.approx(charlm.NGram(3).fit(names).loss(["Mariella", "Ugolino"]))
     for source, row in (("names.txt", 2), ("m", 0)):
         assert (
-            json.loads(cli("evaluate", source, "--test", "test.txt", "--format", "json").out)[row]["loss"]
+            json.loads(
+                cli("evaluate", source, "--test", "test.txt", "--format", "json").out
+            )[row]["loss"]
             == expected
         )
 
@@ -88,16 +135,24 @@ def test_evaluate_on_a_test_file(cli, names):
 def test_users_text_cannot_steer_a_terminal(cli, format):
     hostile = "\x1b[2J\x9b\u202e[red]x"
     for result in (
-        cli(command, "names.txt", hostile, "--format", format) for command in ("score", "explain")
+        cli(command, "names.txt", hostile, "--format", format)
+        for command in ("score", "explain")
     ):
         assert result.status == 0 and result.out.replace("\n", "").isprintable()
     assert cli("generate", hostile).err.strip().isprintable()
 
 
 def test_csv_holds_no_formula_and_json_no_infinity(cli):
-    assert cli("score", "names.txt", "=1+1", "--format", "csv").out.splitlines()[1].startswith("'=1+1,-")
     assert (
-        json.loads(cli("score", "names.txt", "xq", "--k", 0, "--format", "json").out)[0]["log_prob"] is None
+        cli("score", "names.txt", "=1+1", "--format", "csv")
+        .out.splitlines()[1]
+        .startswith("'=1+1,-")
+    )
+    assert (
+        json.loads(cli("score", "names.txt", "xq", "--k", 0, "--format", "json").out)[
+            0
+        ]["log_prob"]
+        is None
     )
 
 
@@ -138,14 +193,18 @@ def test_a_mistake_gets_a_line_or_two(cli, names, words, message):
 
 def test_a_closed_pipe_ends_quietly():
     command = [CHARLM, "generate", "--order", "2", "-n", "30000"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
         process.stdout.close()
         assert len(process.stderr.read().splitlines()) == 1
 
 
 def test_ctrl_c_ends_quietly():
     command = [CHARLM, "score", "first-names"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
         assert "read 458" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert process.stderr.read().strip() == "" and process.wait() == 130
@@ -156,15 +215,31 @@ def test_generate_passes_on_its_options(cli, names):
         charlm.NGram().fit(names),
         "--prefix ma --exclude rr --exclude ll --max-length 7 --temperature 0.8 --seed 0",
     )
-    options = {"prefix": "ma", "exclude": ["rr", "ll"], "max_length": 7, "temperature": 0.8, "seed": 0}
+    options = {
+        "prefix": "ma",
+        "exclude": ["rr", "ll"],
+        "max_length": 7,
+        "temperature": 0.8,
+        "seed": 0,
+    }
     assert cli("generate", *words.split()).out.split() == model.generate(**options)
-    assert cli("generate", "--plain", *words.split()).out.split() == model.sample(20, **options)
+    assert cli("generate", "--plain", *words.split()).out.split() == model.sample(
+        20, **options
+    )
     avoided = cli(
-        "generate", "--avoid", "-", *words.split(), stdin="\n".join(model.generate(**options))
+        "generate",
+        "--avoid",
+        "-",
+        *words.split(),
+        stdin="\n".join(model.generate(**options)),
     ).out.split()
     assert len(set(avoided) - set(model.generate(**options))) == 20
-    assert cli("complete", "names.txt", "Mar", "-n", 3).out.split() == model.complete("mar", 3)
-    passage = cli("generate", "names.txt", "--layout", "text", "--prefix", "Anna", "--length", 50).out
+    assert cli("complete", "names.txt", "Mar", "-n", 3).out.split() == model.complete(
+        "mar", 3
+    )
+    passage = cli(
+        "generate", "names.txt", "--layout", "text", "--prefix", "Anna", "--length", 50
+    ).out
     assert passage.startswith("Anna") and len(passage) == 55 and passage.count("\n") > 1
 
 
@@ -172,11 +247,14 @@ def test_generate_passes_on_its_options(cli, names):
 def test_a_file_in_batches_gives_the_same_model(cli, names, monkeypatch, source):
     monkeypatch.setattr(inputs, "BLOCK", 300)
     monkeypatch.setattr(batches, "SAMPLE_SYMBOLS", 1000)
-    assert "read 458 strings" in cli("train", source, "-o", "model", "--order", 4, stdin="\n".join(names)).err
+    assert (
+        "read 458 strings"
+        in cli("train", source, "-o", "model", "--order", 4, stdin="\n".join(names)).err
+    )
     loaded, whole = charlm.load("model"), charlm.NGram(4).fit(names)
-    assert list(loaded.log_prob(names)) == list(whole.log_prob(names)) and loaded.generate(
-        seed=0
-    ) == whole.generate(seed=0)
+    assert list(loaded.log_prob(names)) == list(
+        whole.log_prob(names)
+    ) and loaded.generate(seed=0) == whole.generate(seed=0)
 
 
 @pytest.mark.parametrize("format", ["json", "csv", "text"])
@@ -184,7 +262,9 @@ def test_score_streams_one_table(cli, names, monkeypatch, format):
     words = ["score", "first-names", "--false-alarm", 0.01, "--format", format]
     at_once = cli(*words, stdin="\n".join([*names, "xkqzt"])).out
     monkeypatch.setattr(inputs, "BLOCK", 300)
-    assert cli(*words, stdin="\n".join([*names, "xkqzt"])).out.split() == at_once.split()
+    assert (
+        cli(*words, stdin="\n".join([*names, "xkqzt"])).out.split() == at_once.split()
+    )
     assert at_once.rstrip("}]\n").lower().endswith("true")
 
 

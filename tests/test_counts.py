@@ -8,14 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from charlm import NGram
-from charlm.lm.counts import count_ngrams
+from charlm.ngram.counts import count_ngrams
 from charlm.text.corpus import prepare
 
 
 def as_counter(counts):
     grams, found = [()], Counter()
     for table in counts.tables:
-        grams = [(*grams[context], symbol) for context, symbol in zip(table.context, table.symbol.tolist())]
+        grams = [
+            (*grams[context], symbol)
+            for context, symbol in zip(table.context, table.symbol.tolist())
+        ]
         found.update(dict(zip(grams, table.count.tolist())))
     return found
 
@@ -31,7 +34,11 @@ def counted_by_hand(corpus, order):
 
 
 @given(
-    st.lists(st.tuples(st.text("ab\n", max_size=50), st.integers(1, 3)), min_size=1, max_size=8),
+    st.lists(
+        st.tuples(st.text("ab\n", max_size=50), st.integers(1, 3)),
+        min_size=1,
+        max_size=8,
+    ),
     st.integers(1, 40),
     st.integers(3, 200),
 )
@@ -47,7 +54,9 @@ def test_a_large_alphabet_at_a_high_order(size):
     rng = np.random.default_rng(0)
     strings = [[words[i] for i in rng.integers(size - 3, size, 20)] for _ in range(30)]
     corpus = prepare(strings, [1] * 30, symbols=words)
-    assert as_counter(count_ngrams(corpus.stream, corpus.alphabet, 16)) == counted_by_hand(corpus, 16)
+    assert as_counter(
+        count_ngrams(corpus.stream, corpus.alphabet, 16)
+    ) == counted_by_hand(corpus, 16)
 
 
 def test_han_characters_cost_only_the_ngrams_seen():

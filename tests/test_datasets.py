@@ -21,10 +21,16 @@ def published(tmp_path, monkeypatch):
     file = tmp_path / "served/owner/repo/abc/names.txt"
     file.parent.mkdir(parents=True)
     file.write_bytes(CONTENT)
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "served"))
+    server = HTTPServer(
+        ("127.0.0.1", 0),
+        partial(SimpleHTTPRequestHandler, directory=tmp_path / "served"),
+    )
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     source = downloads.Source(
-        "us-names", "owner/repo/abc", "", {"names.txt": hashlib.sha256(CONTENT).hexdigest()}
+        "us-names",
+        "owner/repo/abc",
+        "",
+        {"names.txt": hashlib.sha256(CONTENT).hexdigest()},
     )
     monkeypatch.setitem(downloads.FILES, "us-names/names.txt", source)
     monkeypatch.setattr(downloads, "HOST", f"http://127.0.0.1:{server.server_port}")
@@ -55,9 +61,9 @@ def test_the_error_names_the_url_and_where_to_put_the_file(published, tmp_path):
     with pytest.raises(ValueError, match="CHARLM_DATA") as caught:
         datasets.load("us-names")
     target = tmp_path / "cache/us-names/names.txt"
-    assert f"{downloads.HOST}/owner/repo/abc/names.txt" in str(caught.value) and str(target) in str(
-        caught.value
-    )
+    assert f"{downloads.HOST}/owner/repo/abc/names.txt" in str(caught.value) and str(
+        target
+    ) in str(caught.value)
     target.write_bytes(CONTENT)
     assert datasets.load("us-names") == ["anna", "ugo"]
 
@@ -98,7 +104,12 @@ def test_unknown_names_list_the_choices():
     [
         ("italian-names", datasets.load, "italian-names", 9111),
         ("us-names", datasets.load, "us-names", 32033),
-        ("tinyshakespeare", lambda name: datasets.load(name)[0], "tinyshakespeare", 1115394),
+        (
+            "tinyshakespeare",
+            lambda name: datasets.load(name)[0],
+            "tinyshakespeare",
+            1115394,
+        ),
         ("surnames", datasets.load_table, "surnames", 20050),
         ("sms-spam", datasets.load_table, "sms-spam", 5574),
         ("pp-attachment", datasets.load_table, "pp-attachment", 20801 + 4039 + 3097),

@@ -15,7 +15,22 @@ from test_arpa import PRUNED
 import charlm
 
 ROUNDS = int(os.environ.get("CHARLM_FUZZ_ROUNDS", 100))
-ODD_VALUES = [None, -1, 0, 2, 10**30, 1e308, float("nan"), "", "x", [], [[]], {}, True, {"$function": ["f"]}]
+ODD_VALUES = [
+    None,
+    -1,
+    0,
+    2,
+    10**30,
+    1e308,
+    float("nan"),
+    "",
+    "x",
+    [],
+    [[]],
+    {},
+    True,
+    {"$function": ["f"]},
+]
 ODD_TEXT = [
     b"",
     b"\n",
@@ -35,8 +50,14 @@ ODD_TEXT = [
 
 def mangled(data, rng):
     start = rng.randrange(len(data) + 1)
-    piece = rng.choice([*ODD_TEXT, rng.randbytes(1), data[rng.randrange(len(data) + 1) :][:20]])
-    return data[:start] + piece + data[start + rng.choice([0, 1, 5, len(piece), len(piece)]) :]
+    piece = rng.choice(
+        [*ODD_TEXT, rng.randbytes(1), data[rng.randrange(len(data) + 1) :][:20]]
+    )
+    return (
+        data[:start]
+        + piece
+        + data[start + rng.choice([0, 1, 5, len(piece), len(piece)]) :]
+    )
 
 
 def with_an_odd_value(value, rng):
@@ -53,7 +74,11 @@ def use(model):
         return repr(model), model.score(string), model.next_probs(string)
     if hasattr(model, "top_features"):
         return model.top_features()
-    return model.transform(["anna"]) if hasattr(model, "transform") else model.predict(["anna"])
+    return (
+        model.transform(["anna"])
+        if hasattr(model, "transform")
+        else model.predict(["anna"])
+    )
 
 
 def opens_or_is_named(open_file, path):
@@ -65,7 +90,10 @@ def opens_or_is_named(open_file, path):
     try:
         use(model)
     except ValueError as error:  # a sound file of an odd model
-        assert any(reason in str(error) for reason in ("closed alphabet", "held-out strings", "the rule"))
+        assert any(
+            reason in str(error)
+            for reason in ("closed alphabet", "held-out strings", "the rule")
+        )
     return True
 
 
@@ -79,7 +107,9 @@ def test_arpa_files(tmp_path):
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # absurd weights overflow
 @pytest.mark.parametrize(
-    "original", sorted(Path(__file__).with_name("models").iterdir()), ids=lambda path: path.stem
+    "original",
+    sorted(Path(__file__).with_name("models").iterdir()),
+    ids=lambda path: path.stem,
 )
 def test_model_files_with_valid_checksums(original, tmp_path):
     rng, path, opened = random.Random(0), tmp_path / "fuzzed.charlm", 0
@@ -87,12 +117,16 @@ def test_model_files_with_valid_checksums(original, tmp_path):
         with zipfile.ZipFile(original) as archive:
             members = {name: archive.read(name) for name in archive.namelist()}
         if rng.random() < 0.5:
-            members["header.json"] = json.dumps(with_an_odd_value(json.loads(members["header.json"]), rng))
+            members["header.json"] = json.dumps(
+                with_an_odd_value(json.loads(members["header.json"]), rng)
+            )
         else:
             name = rng.choice(list(members))
             members[name] = mangled(members[name], rng)
         with zipfile.ZipFile(path, "w") as archive:
             for name, data in members.items():
                 archive.writestr(name, data)
-        opened += opens_or_is_named(lambda path: charlm.load(path, {"features": lambda x, y: {}}), path)
+        opened += opens_or_is_named(
+            lambda path: charlm.load(path, {"features": lambda x, y: {}}), path
+        )
     assert 0 < opened < ROUNDS

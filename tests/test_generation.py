@@ -14,8 +14,8 @@ from reference import fits
 
 import charlm
 from charlm import AddK, LogLinearLM, NGram
-from charlm.lm import guide
-from charlm.lm.constraints import Constraints
+from charlm.generate import guide
+from charlm.generate.constraints import Constraints
 from charlm.text.alphabet import Alphabet
 
 
@@ -27,12 +27,17 @@ def trigrams(name):
 def test_names_are_typical_of_the_list(names):
     made = NGram().fit(names).generate(200, seed=0)
     assert set().union(*map(trigrams, made)) <= set().union(*map(trigrams, names))
-    assert min(map(len, names)) <= min(map(len, made)) and max(map(len, made)) <= max(map(len, names))
+    assert min(map(len, names)) <= min(map(len, made)) and max(map(len, made)) <= max(
+        map(len, names)
+    )
     assert all(name == name.capitalize() for name in made)
 
 
 def test_preferences_give_way_on_a_tiny_list():
-    assert len(set(NGram().fit(["anna", "ugo"]).generate(20, seed=0)) - {"anna", "ugo"}) == 20
+    assert (
+        len(set(NGram().fit(["anna", "ugo"]).generate(20, seed=0)) - {"anna", "ugo"})
+        == 20
+    )
 
 
 def test_asking_for_more_than_exist_says_how_many_do():
@@ -48,7 +53,9 @@ def test_running_text_is_refused_by_name(names):
 
 
 TINY = ["ab", "bb", "abba", "a", "bab", "aab"]
-STRINGS = ["".join(letters) for n in range(13) for letters in itertools.product("ab", repeat=n)]
+STRINGS = [
+    "".join(letters) for n in range(13) for letters in itertools.product("ab", repeat=n)
+]
 REQUESTS = [
     ({"prefix": "bbb"}, "bbb.*"),
     ({"suffix": "aa", "min_length": 4}, "..+aa"),
@@ -61,7 +68,10 @@ REQUESTS = [
 
 def fit_to_enumeration(model, options, regex, n=20_000):
     strings = [string for string in STRINGS if re.fullmatch(regex, string)]
-    drawn, probs = Counter(model.sample(n, seed=0, **options)), np.exp(model.log_prob(strings))
+    drawn, probs = (
+        Counter(model.sample(n, seed=0, **options)),
+        np.exp(model.log_prob(strings)),
+    )
     assert all(re.fullmatch(regex, string) for string in drawn)
     observed = np.array([drawn[string] for string in strings])
     return observed, probs / probs.sum() * observed.sum()
@@ -69,43 +79,71 @@ def fit_to_enumeration(model, options, regex, n=20_000):
 
 @pytest.mark.parametrize(("options", "regex"), REQUESTS)
 @pytest.mark.parametrize(
-    "model", [NGram(0), NGram(1), NGram(2, AddK(0)), NGram(3, AddK(0.1)), NGram(5)], ids=repr
+    "model",
+    [NGram(0), NGram(1), NGram(2, AddK(0)), NGram(3, AddK(0.1)), NGram(5)],
+    ids=repr,
 )
 def test_constrained_draws_fit_the_conditional_distribution(model, options, regex):
     assert fits(*fit_to_enumeration(model.fit(TINY), options, regex))
 
 
 def test_reweighting_approaches_the_conditional_distribution(monkeypatch):
-    framed = ["".join([*row, row[0]]) for row in np.random.default_rng(0).choice(list("ab"), (200, 5))]
-    for model, arcs in ((LogLinearLM().fit(framed), 10**6), (NGram(6).fit(framed), 150)):
+    framed = [
+        "".join([*row, row[0]])
+        for row in np.random.default_rng(0).choice(list("ab"), (200, 5))
+    ]
+    for model, arcs in (
+        (LogLinearLM().fit(framed), 10**6),
+        (NGram(6).fit(framed), 150),
+    ):
         monkeypatch.setattr(guide, "MOST_GUIDE_ARCS", arcs)
-        observed, expected = fit_to_enumeration(model, {"pattern": ".{4}a."}, ".{4}a.", 5000)
+        observed, expected = fit_to_enumeration(
+            model, {"pattern": ".{4}a."}, ".{4}a.", 5000
+        )
         assert np.abs(observed - expected).sum() / 2 / 5000 < 0.08
 
 
 @given(
-    st.lists(st.sampled_from([*"ab.|()*+?", "[ab]", "[^a]", "{2}", "{,2}", "(?:", r"\w", r"\d"]), max_size=7)
+    st.lists(
+        st.sampled_from(
+            [*"ab.|()*+?", "[ab]", "[^a]", "{2}", "{,2}", "(?:", r"\w", r"\d"]
+        ),
+        max_size=7,
+    )
 )
 @settings(max_examples=400)
 def test_a_pattern_means_what_it_does_in_python(pieces):
-    pattern, strings = "".join(pieces), [string for string in STRINGS if len(string) <= 4]
+    pattern, strings = (
+        "".join(pieces),
+        [string for string in STRINGS if len(string) <= 4],
+    )
     try:
         acceptor = Constraints(pattern=pattern).acceptor(Alphabet(("a", "b")))
     except ValueError as error:
         assert re.search("not a valid|cannot be compiled|there are 0", str(error))
-        assert "there are 0" not in str(error) or not any(re.fullmatch(pattern, string) for string in strings)
+        assert "there are 0" not in str(error) or not any(
+            re.fullmatch(pattern, string) for string in strings
+        )
     else:
-        assert acceptor.count(0, 4) == sum(bool(re.fullmatch(pattern, string)) for string in strings)
+        assert acceptor.count(0, 4) == sum(
+            bool(re.fullmatch(pattern, string)) for string in strings
+        )
 
 
-@pytest.mark.parametrize("model", [NGram(1), NGram(3), NGram(2, AddK(0)), LogLinearLM()], ids=repr)
+@pytest.mark.parametrize(
+    "model", [NGram(1), NGram(3), NGram(2, AddK(0)), LogLinearLM()], ids=repr
+)
 @pytest.mark.parametrize("prefix", ["", "b", "abb"])
 def test_complete_equals_brute_force(model, prefix):
-    best = np.sort(model.fit(TINY).log_prob([string for string in STRINGS if string.startswith(prefix)]))[
-        ::-1
-    ]
+    best = np.sort(
+        model.fit(TINY).log_prob(
+            [string for string in STRINGS if string.startswith(prefix)]
+        )
+    )[::-1]
     found = model.complete(prefix, 6)
-    assert len(set(found)) == 6 and np.allclose(model.log_prob(found), best[:6], atol=1e-5)
+    assert len(set(found)) == 6 and np.allclose(
+        model.log_prob(found), best[:6], atol=1e-5
+    )
 
 
 @pytest.fixture(scope="module", params=[NGram, LogLinearLM])
@@ -122,12 +160,17 @@ def model(request, names):
         ({"min_length": 25}, ".{25,}"),
         ({"max_length": 2}, ".{1,2}"),
         ({"prefix": "mariamariamaria"}, "Mariamariamaria.*"),
-        ({"contains": "zz", "temperature": 0.7, "top_k": 8, "top_p": 0.99}, "(?i).*zz.*"),
+        (
+            {"contains": "zz", "temperature": 0.7, "top_k": 8, "top_p": 0.99},
+            "(?i).*zz.*",
+        ),
     ],
 )
 def test_every_request_gets_new_distinct_matches(model, names, options, regex):
     made = model.generate(15, seed=0, **options)
-    assert len(set(made) - set(names)) == 15 and all(re.fullmatch(regex, name) for name in made)
+    assert len(set(made) - set(names)) == 15 and all(
+        re.fullmatch(regex, name) for name in made
+    )
     assert made == model.generate(15, seed=0, **options)
 
 
@@ -137,7 +180,10 @@ def test_avoid_distance_and_a_second_model(model, names):
         model.generate(10, pattern="mar[aeiou]{2}", avoid=map(str.upper, first), seed=0)
     )
     distant = model.generate(10, min_distance=3, seed=0)
-    assert min(Levenshtein.distance(a.lower(), b.lower()) for a in distant for b in names) == 3
+    assert (
+        min(Levenshtein.distance(a.lower(), b.lower()) for a in distant for b in names)
+        == 3
+    )
     german = NGram().fit(charlm.datasets.load("first-names", "de_DE"))
     assert german.score(model.generate(10, suits=german, seed=0)).percentile.min() >= 10
 
@@ -147,9 +193,9 @@ def test_distance_after_loading_needs_the_strings(model, tmp_path):
     with pytest.raises(ValueError, match="with_strings"):
         charlm.load(tmp_path / "model").generate(min_distance=2)
     model.save(tmp_path / "model", with_strings=True)
-    assert charlm.load(tmp_path / "model").generate(3, min_distance=2, seed=0) == model.generate(
+    assert charlm.load(tmp_path / "model").generate(
         3, min_distance=2, seed=0
-    )
+    ) == model.generate(3, min_distance=2, seed=0)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +230,9 @@ def test_an_impossible_request_says_why(model, options, message):
 
 
 def test_every_last_string_can_be_had(names):
-    assert len(set(NGram().fit(names).generate(26 * 26, pattern="..", seed=0))) == 26 * 26
+    assert (
+        len(set(NGram().fit(names).generate(26 * 26, pattern="..", seed=0))) == 26 * 26
+    )
 
 
 def test_a_zero_probability_is_not_a_dead_end():
@@ -194,8 +242,12 @@ def test_a_zero_probability_is_not_a_dead_end():
 
 def test_constraints_on_tokens():
     model = NGram(2).fit([["K", "AE", "T"], ["B", "AE", "D"], ["T", "IY"]])
-    made = model.generate(5, prefix=["T"], contains=["AE", "D"], exclude=[["K"], ["B"]], seed=0)
-    assert all(w[0] == "T" and "AE D" in " ".join(w) and not {"K", "B"} & set(w) for w in made)
+    made = model.generate(
+        5, prefix=["T"], contains=["AE", "D"], exclude=[["K"], ["B"]], seed=0
+    )
+    assert all(
+        w[0] == "T" and "AE D" in " ".join(w) and not {"K", "B"} & set(w) for w in made
+    )
     assert model.complete(["T", "IY"], 1) == [["T", "IY"]]
     with pytest.raises(ValueError, match="reads tokens"):
         model.generate(pattern="K.*")
@@ -204,7 +256,9 @@ def test_constraints_on_tokens():
 def test_continuing_a_prompt(model):
     text = model.continue_text("Añ", 30, seed=0, top_p=0.9)
     assert (
-        text.startswith("Añ") and len(text) == 32 and text == model.continue_text("Añ", 30, seed=0, top_p=0.9)
+        text.startswith("Añ")
+        and len(text) == 32
+        and text == model.continue_text("Añ", 30, seed=0, top_p=0.9)
     )
 
 

@@ -40,25 +40,41 @@ def test_log_prob_is_the_sum_of_next_probs(model):
     for name in ["maria", "gian luca", "xq", "", "añna"]:
         steps = [model.next_probs(name[:i]) for i in range(len(name) + 1)]
         assert np.allclose([sum(step.values()) for step in steps], 1)
-        probs = [step.get(symbol, step[charlm.UNKNOWN]) for step, symbol in zip(steps, [*name, charlm.END])]
-        assert math.isclose(math.exp(model.log_prob(name)), math.prod(probs), rel_tol=1e-6)
+        probs = [
+            step.get(symbol, step[charlm.UNKNOWN])
+            for step, symbol in zip(steps, [*name, charlm.END])
+        ]
+        assert math.isclose(
+            math.exp(model.log_prob(name)), math.prod(probs), rel_tol=1e-6
+        )
         assert np.allclose(model.explain(name).probability, probs)
 
 
 def test_the_quick_scorer_equals_the_one_method(model, names):
     stream = model.alphabet.encode([name[::-1] for name in names] + names + ["", "ñ"])
-    assert np.allclose(model._symbol_log_probs(stream), LanguageModel._symbol_log_probs(model, stream))
+    assert np.allclose(
+        model._symbol_log_probs(stream), LanguageModel._symbol_log_probs(model, stream)
+    )
 
 
 def test_a_score_does_not_depend_on_its_batch(model, names):
     together = model.log_prob(names * 10)
-    assert np.allclose(together[-20:], [model.log_prob(name) for name in names[-20:]], rtol=1e-12)
+    assert np.allclose(
+        together[-20:], [model.log_prob(name) for name in names[-20:]], rtol=1e-12
+    )
 
 
 def test_sample_frequencies_fit_log_prob(unfitted):
     model = unfitted.fit(TINY)
-    strings = ["".join(letters) for n in range(6) for letters in itertools.product("ab", repeat=n)]
-    drawn, probs = Counter(model.sample(60_000, seed=0)), np.exp(model.log_prob(strings))
+    strings = [
+        "".join(letters)
+        for n in range(6)
+        for letters in itertools.product("ab", repeat=n)
+    ]
+    drawn, probs = (
+        Counter(model.sample(60_000, seed=0)),
+        np.exp(model.log_prob(strings)),
+    )
     observed = np.array([drawn[string] for string in strings])
     assert not observed[probs == 0].any()
     expected = probs / probs.sum() * observed.sum()
@@ -78,7 +94,11 @@ def test_a_seed_fixes_the_draws_and_no_global_state_is_used(model):
 
 def test_generated_strings_are_new_and_distinct(model, names):
     made = model.generate(200, seed=0)
-    assert len({name.lower() for name in made} - {name.lower() for name in names} - {""}) == len(made) == 200
+    assert (
+        len({name.lower() for name in made} - {name.lower() for name in names} - {""})
+        == len(made)
+        == 200
+    )
 
 
 def test_save_and_load_are_exact(model, names, tmp_path):
@@ -91,12 +111,16 @@ def test_save_and_load_are_exact(model, names, tmp_path):
 
 def test_tokens_work_as_characters_do(unfitted):
     spelled = {"a": "AA", "b": "B"}
-    by_token = copy.copy(unfitted).fit([[spelled[c] for c in string] for string in TINY])
+    by_token = copy.copy(unfitted).fit(
+        [[spelled[c] for c in string] for string in TINY]
+    )
     by_character = unfitted.fit(TINY)
     assert math.isclose(by_token.log_prob(["B", "AA"]), by_character.log_prob("ba"))
     assert by_token.log_prob([["B", "AA"], ("B",)]).shape == (2,)
     assert by_token.next_probs(["B"])["AA"] == by_character.next_probs("b")["a"]
-    assert by_token.sample(20, seed=0) == [[spelled[c] for c in s] for s in by_character.sample(20, seed=0)]
+    assert by_token.sample(20, seed=0) == [
+        [spelled[c] for c in s] for s in by_character.sample(20, seed=0)
+    ]
 
 
 def test_empty_requests_give_empty_results(model):
@@ -104,14 +128,20 @@ def test_empty_requests_give_empty_results(model):
     assert len(model.log_prob([])) == len(model.score([])) == 0
 
 
-@pytest.mark.parametrize("call", ["loss", "perplexity", "log_prob", "score", "next_probs", "explain"])
+@pytest.mark.parametrize(
+    "call", ["loss", "perplexity", "log_prob", "score", "next_probs", "explain"]
+)
 def test_an_unfitted_model_says_so(unfitted, call):
     with pytest.raises(ValueError, match="not fitted"):
         getattr(unfitted, call)("anna")
 
 
 def test_an_unfitted_model_cannot_draw_or_save(unfitted, tmp_path):
-    for call in (unfitted.sample, unfitted.generate, lambda: unfitted.save(tmp_path / "model")):
+    for call in (
+        unfitted.sample,
+        unfitted.generate,
+        lambda: unfitted.save(tmp_path / "model"),
+    ):
         with pytest.raises(ValueError, match="not fitted"):
             call()
     assert not list(tmp_path.iterdir())

@@ -5,39 +5,58 @@ import pytest
 
 import charlm
 from charlm import LogLinearLM, NGram, Template
-from charlm.lm.templates import default_templates
+from charlm.lm.loglinear.templates import default_templates
 
 
 @pytest.mark.parametrize("locale", ["de_DE", "ru_RU", "el_GR", "ja_JP", "th_TH"])
 def test_no_worse_than_any_kneser_ney_order_in_any_script(locale):
-    names = charlm.datasets.load("first-names", locale) + charlm.datasets.load("last-names", locale)
-    names = charlm.split(names, (min(300 / len(names), 1), max(1 - 300 / len(names), 0)))[0]
-    table = charlm.cross_validate([LogLinearLM(), *map(NGram, range(1, 8))], names, folds=3)
+    names = charlm.datasets.load("first-names", locale) + charlm.datasets.load(
+        "last-names", locale
+    )
+    names = charlm.split(
+        names, (min(300 / len(names), 1), max(1 - 300 / len(names), 0))
+    )[0]
+    table = charlm.cross_validate(
+        [LogLinearLM(), *map(NGram, range(1, 8))], names, folds=3
+    )
     assert table.loss.idxmin() == 0
 
 
 def test_no_template_for_running_text_peeks(names):
     rng = np.random.default_rng(0)
-    text = "".join(name.lower() + rng.choice([" ", " ", ", ", ".\n"]) for name in rng.choice(names[:30], 700))
+    text = "".join(
+        name.lower() + rng.choice([" ", " ", ", ", ".\n"])
+        for name in rng.choice(names[:30], 700)
+    )
     model, passage = LogLinearLM().fit([text]), text[:120]
     assert "cache" in {template.family for template in model.templates}
-    stepwise = [model.next_probs(passage[:i])[symbol] for i, symbol in enumerate([*passage, charlm.END])]
+    stepwise = [
+        model.next_probs(passage[:i])[symbol]
+        for i, symbol in enumerate([*passage, charlm.END])
+    ]
     assert np.allclose(model.explain(passage).probability, stepwise, rtol=1e-5)
-    assert np.isclose(model.log_prob([text[:500], passage, passage])[2], model.log_prob(passage), rtol=1e-9)
+    assert np.isclose(
+        model.log_prob([text[:500], passage, passage])[2],
+        model.log_prob(passage),
+        rtol=1e-9,
+    )
 
 
 def test_a_large_alphabet():
     points = 0x4E00 + np.random.default_rng(0).zipf(1.1, (1500, 3)) % 20_000
     strings = ["".join(map(chr, row)) for row in points]
     model = LogLinearLM(default_templates()[:3]).fit(strings[:1400])
-    assert len(model.alphabet) > 2000 and model.loss(strings[1400:]) < NGram().fit(strings[:1400]).loss(
-        strings[1400:]
-    )
+    assert len(model.alphabet) > 2000 and model.loss(strings[1400:]) < NGram().fit(
+        strings[:1400]
+    ).loss(strings[1400:])
 
 
 def test_a_heavier_string_is_likelier(names):
     weights = np.where(np.array(names) == "Ugo", 500, 1)
-    assert LogLinearLM().fit(names, weights).log_prob("Ugo") > LogLinearLM().fit(names).log_prob("Ugo") + 1
+    assert (
+        LogLinearLM().fit(names, weights).log_prob("Ugo")
+        > LogLinearLM().fit(names).log_prob("Ugo") + 1
+    )
 
 
 def test_a_users_template_is_used_explained_and_saved(tmp_path):
@@ -47,11 +66,16 @@ def test_a_users_template_is_used_explained_and_saved(tmp_path):
     rows = np.random.default_rng(0).integers(5, size=(1500, 7))
     strings = ["".join(map(str, [*row, row.sum() % 5])) for row in rows]
     model = LogLinearLM(extra=[Template("checksum", total)]).fit(strings)
-    assert model.explain("12341231")["for"][7] == "checksum" and model.next_probs("1234123")["1"] > 0.9
+    assert (
+        model.explain("12341231")["for"][7] == "checksum"
+        and model.next_probs("1234123")["1"] > 0.9
+    )
     with pytest.raises(ValueError, match="'checksum' is a Python function"):
         model.save(tmp_path / "model")
     model.save(tmp_path / "model", without_functions=True)
-    assert charlm.load(tmp_path / "model", {"checksum": total}).log_prob("1234") == model.log_prob("1234")
+    assert charlm.load(tmp_path / "model", {"checksum": total}).log_prob(
+        "1234"
+    ) == model.log_prob("1234")
 
 
 @pytest.mark.parametrize("strings", [["a"], ["anna", "anna"], ["", "a"], ["ab" * 600]])
@@ -67,10 +91,15 @@ def test_bad_templates():
 
 
 def test_the_command_line(cli, names):
-    assert cli("train", "first-names", "--model", "loglinear", "-o", "model").status == 0
-    assert cli("generate", "model", "-n", 3, "--seed", 0).out.split() == LogLinearLM().fit(names).generate(
-        3, seed=0
+    assert (
+        cli("train", "first-names", "--model", "loglinear", "-o", "model").status == 0
     )
+    assert cli(
+        "generate", "model", "-n", 3, "--seed", 0
+    ).out.split() == LogLinearLM().fit(names).generate(3, seed=0)
     assert "against" in cli("explain", "model", "Marqo").out
-    assert "LogLinearLM" in cli("evaluate", "first-names", "--model", "loglinear", "--folds", 2).out
+    assert (
+        "LogLinearLM"
+        in cli("evaluate", "first-names", "--model", "loglinear", "--folds", 2).out
+    )
     assert "only an n-gram" in cli("export", "model", "model.arpa").err

@@ -40,16 +40,22 @@ def rewrite(path, change, compression=zipfile.ZIP_STORED):
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_released_file_opens_whole(name):
     model = charlm.load(released.FOLDER / name, {"features": released.last_letter})
-    assert np.allclose(released.KINDS[name.split(".")[0]][1](model).ravel(), ANSWERS[name], atol=1e-5)
-
-
-def test_a_released_model_still_knows_its_training_strings():
-    assert not set(charlm.load(released.FOLDER / "ngram.1.charlm").generate(100, seed=0)) & set(
-        released.WORDS
+    assert np.allclose(
+        released.KINDS[name.split(".")[0]][1](model).ravel(), ANSWERS[name], atol=1e-5
     )
 
 
-@given(st.lists(st.text(max_size=6), min_size=1).filter(any), st.integers(0, 5), st.booleans())
+def test_a_released_model_still_knows_its_training_strings():
+    assert not set(
+        charlm.load(released.FOLDER / "ngram.1.charlm").generate(100, seed=0)
+    ) & set(released.WORDS)
+
+
+@given(
+    st.lists(st.text(max_size=6), min_size=1).filter(any),
+    st.integers(0, 5),
+    st.booleans(),
+)
 def test_any_model_comes_back_the_same(tmp_path_factory, strings, order, as_tokens):
     path, strings = (
         tmp_path_factory.getbasetemp() / "any",
@@ -69,7 +75,9 @@ def test_a_kill_during_a_save_leaves_the_old_file(saved):
 
 def test_a_file_does_not_list_the_training_strings(saved, names):
     assert not any(
-        name.lower().encode() in saved.read_bytes().lower() for name in names[:40] if len(name) > 4
+        name.lower().encode() in saved.read_bytes().lower()
+        for name in names[:40]
+        if len(name) > 4
     )
 
 
@@ -98,7 +106,11 @@ def test_saving_follows_a_link_and_keeps_a_file_private(saved):
     link = saved.with_name("link")
     link.symlink_to(saved)
     NGram(2).fit(["ugo"]).save(link)
-    assert link.is_symlink() and charlm.load(saved).order == 2 and saved.stat().st_mode & 0o777 == 0o600
+    assert (
+        link.is_symlink()
+        and charlm.load(saved).order == 2
+        and saved.stat().st_mode & 0o777 == 0o600
+    )
 
 
 @pytest.mark.parametrize("content", [b"", b"anna\nugo\n", pickle.dumps({"order": 3})])
@@ -119,11 +131,19 @@ def test_a_missing_file_or_folder(tmp_path):
     ("change", "message"),
     [
         (lambda header, members: header.update(version=99), "version 99.*upgrade"),
-        (lambda header, members: header.update(kind="transformer"), "'transformer': upgrade"),
+        (
+            lambda header, members: header.update(kind="transformer"),
+            "'transformer': upgrade",
+        ),
         (lambda header, members: header.update(order=9), "damaged"),
         (lambda header, members: header["arrays"].update(lengths="|O"), "damaged"),
         (lambda header, members: header["alphabet"].update(symbols=["a"]), "damaged"),
-        (lambda header, members: members.update({"2/symbol": members["2/symbol"][::-1]}), "damaged"),
+        (
+            lambda header, members: members.update(
+                {"2/symbol": members["2/symbol"][::-1]}
+            ),
+            "damaged",
+        ),
     ],
 )
 def test_a_newer_or_inconsistent_file(saved, change, message):
@@ -141,7 +161,9 @@ def test_a_compressed_member_is_not_inflated(saved):
 def test_any_damage_is_harmless_or_reported(saved):
     whole, expected = saved.read_bytes(), charlm.load(saved).log_prob("anna")
     for position in np.random.default_rng(0).integers(len(whole), size=200).tolist():
-        flipped = whole[:position] + bytes([whole[position] ^ 0x55]) + whole[position + 1 :]
+        flipped = (
+            whole[:position] + bytes([whole[position] ^ 0x55]) + whole[position + 1 :]
+        )
         for content in (whole[:position], flipped):
             saved.write_bytes(content)
             try:

@@ -34,14 +34,19 @@ def test_corpus_sections(notebook, skip_if_missing):
 
 def test_package_is_what_the_notebooks_export(tmp_path):
     def modules(root):
-        return {path.relative_to(root): path.read_text("utf-8") for path in root.glob("charlm/**/*.py")}
+        return {
+            path.relative_to(root): path.read_text("utf-8")
+            for path in root.glob("charlm/**/*.py")
+        }
 
     shutil.copytree(ROOT / "nbs", tmp_path / "nbs")
     (tmp_path / "charlm").mkdir()
     for name in ("pyproject.toml", "charlm/__init__.py"):
         shutil.copy(ROOT / name, tmp_path / name)
     run("nbdev-export", cwd=tmp_path)
-    assert modules(tmp_path) == modules(ROOT), "run scripts/refresh.py, and delete any orphaned module"
+    assert modules(tmp_path) == modules(ROOT), (
+        "run scripts/refresh.py, and delete any orphaned module"
+    )
 
 
 def test_readme_is_the_front_page():
@@ -60,7 +65,9 @@ def test_links_resolve_and_figures_have_alt_text(notebook):
 
 def shell_blocks(notebook):
     """Blocks marked `sh` use the product. Those marked `bash` set it up, and .ci/run does as they do."""
-    text = "\n".join(cell.source for cell in cells(notebook) if cell.cell_type == "markdown")
+    text = "\n".join(
+        cell.source for cell in cells(notebook) if cell.cell_type == "markdown"
+    )
     return "\n".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
 
 
@@ -68,7 +75,10 @@ def shell_blocks(notebook):
 def test_the_commands_shown_run(notebook, tmp_path):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     subprocess.run(
-        ["bash", "-euc", shell_blocks(notebook)], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True
+        ["bash", "-euc", shell_blocks(notebook)],
+        cwd=tmp_path,
+        env=os.environ | {"PATH": path},
+        check=True,
     )
 
 
@@ -81,7 +91,9 @@ def test_the_commands_shown_run(notebook, tmp_path):
 )
 def test_sliders_are_live_in_a_jupyter_kernel(notebook):
     book = nbformat.read(notebook, as_version=4)
-    book.cells = book.cells[: 1 + max(i for i, cell in enumerate(book.cells) if "explore(" in cell.source)]
+    book.cells = book.cells[
+        : 1 + max(i for i, cell in enumerate(book.cells) if "explore(" in cell.source)
+    ]
     NotebookClient(book, kernel_name="python3").execute()
     assert "application/vnd.jupyter.widget-view+json" in book.cells[-1].outputs[0].data
     drawn = json.dumps(book.metadata.widgets)
@@ -93,10 +105,15 @@ def test_no_module_imports_itself_in_a_circle():
     for path in ROOT.glob("charlm/**/*.py"):
         name = ".".join(path.relative_to(ROOT).with_suffix("").parts)
         found = [
-            node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.ImportFrom)
+            node
+            for node in ast.walk(ast.parse(path.read_text("utf-8")))
+            if isinstance(node, ast.ImportFrom)
         ]
         imports[name] = {
-            resolve_name("." * node.level + (node.module or ""), name.rpartition(".")[0]) for node in found
+            resolve_name(
+                "." * node.level + (node.module or ""), name.rpartition(".")[0]
+            )
+            for node in found
         }
     order = list(TopologicalSorter(imports).static_order())
     assert (

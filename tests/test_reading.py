@@ -20,7 +20,10 @@ LINES = "\n".join(NAMES)
 
 
 def table(separator, top=""):
-    return top + "".join(f"{i}{separator}{name}\n" for i, name in zip(["id", *range(20)], ["Name", *NAMES]))
+    return top + "".join(
+        f"{i}{separator}{name}\n"
+        for i, name in zip(["id", *range(20)], ["Name", *NAMES])
+    )
 
 
 def workbook(rows):
@@ -53,10 +56,21 @@ def workbook(rows):
         ("title.csv", table(",", "Names, class of 2019\n\n").encode()),
         ("excel.csv", table(";", "sep=;\n").replace("Name", " NAME ").encode()),
         ("titled-list.csv", f"Our class list\n\nFirst name\n{LINES}".encode()),
-        ("records.json", json.dumps({"people": [{"id": 1, "name": name} for name in NAMES]}).encode()),
-        ("records.jsonl", "\n".join(json.dumps({"name": name}) for name in NAMES).encode()),
+        (
+            "records.json",
+            json.dumps(
+                {"people": [{"id": 1, "name": name} for name in NAMES]}
+            ).encode(),
+        ),
+        (
+            "records.jsonl",
+            "\n".join(json.dumps({"name": name}) for name in NAMES).encode(),
+        ),
         ("strings.jsonl", "\n".join(map(json.dumps, NAMES)).encode()),
-        ("book.xlsx", workbook([["Class list"], [], ["No.", "Name"], *enumerate(NAMES)])),
+        (
+            "book.xlsx",
+            workbook([["Class list"], [], ["No.", "Name"], *enumerate(NAMES)]),
+        ),
         ("column.xlsx", workbook([[name] for name in NAMES])),
         ("tabs.txt", table("\t").encode()),
     ],
@@ -81,7 +95,10 @@ def test_options_settle_what_is_ambiguous(tmp_path):
     with pytest.raises(ValueError, match="no single column 'città'"):
         charlm.read_strings(path, "città")
     assert charlm.read_strings(path, "cognome") == ["De Luca", "Neri"]
-    assert charlm.read_strings(path, "cognome", layout="tokens") == [["De", "Luca"], ["Neri"]]
+    assert charlm.read_strings(path, "cognome", layout="tokens") == [
+        ["De", "Luca"],
+        ["Neri"],
+    ]
     assert charlm.read_strings(path, layout="lines")[1] == "Anna,De Luca"
     assert charlm.read_strings(path, layout="text") == [path.read_text()]
 
@@ -108,14 +125,23 @@ def test_an_unclear_encoding_is_not_guessed(tmp_path):
 def test_counts_become_weights(tmp_path, cli, text):
     (tmp_path / "births").write_text(text)
     strings, weights = charlm.read_weighted(tmp_path / "births")
-    assert (strings, weights.tolist()) == (["Anna", "Ugo"], [1200, 7]) and charlm.read_strings(
-        tmp_path / "births"
-    ) == strings
-    assert "counts from column" in cli("train", "births", "-o", "model", "--order", 2).err
-    assert charlm.load("model").log_prob("anna") == charlm.NGram(2).fit(strings, weights).log_prob("anna")
+    assert (strings, weights.tolist()) == (
+        ["Anna", "Ugo"],
+        [1200, 7],
+    ) and charlm.read_strings(tmp_path / "births") == strings
+    assert (
+        "counts from column" in cli("train", "births", "-o", "model", "--order", 2).err
+    )
+    assert charlm.load("model").log_prob("anna") == charlm.NGram(2).fit(
+        strings, weights
+    ).log_prob("anna")
 
 
-entries = st.lists(st.text("abcò ,;\"'-0\n", min_size=1).map(str.strip).filter(bool), min_size=3, max_size=12)
+entries = st.lists(
+    st.text("abcò ,;\"'-0\n", min_size=1).map(str.strip).filter(bool),
+    min_size=3,
+    max_size=12,
+)
 
 
 @given(
@@ -124,9 +150,13 @@ entries = st.lists(st.text("abcò ,;\"'-0\n", min_size=1).map(str.strip).filter(
     st.sampled_from(["\n", "\r\n", "\r"]),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
 )
-def test_any_table_that_a_csv_writer_makes(tmp_path_factory, names, separator, newline, encoding):
+def test_any_table_that_a_csv_writer_makes(
+    tmp_path_factory, names, separator, newline, encoding
+):
     file, path = io.StringIO(), tmp_path_factory.getbasetemp() / "any.csv"
-    csv.writer(file, delimiter=separator, lineterminator="\n").writerows([["id", "name"], *enumerate(names)])
+    csv.writer(file, delimiter=separator, lineterminator="\n").writerows(
+        [["id", "name"], *enumerate(names)]
+    )
     path.write_bytes(file.getvalue().replace("\n", newline).encode(encoding))
     assert charlm.read_strings(path) == names
 
@@ -134,7 +164,9 @@ def test_any_table_that_a_csv_writer_makes(tmp_path_factory, names, separator, n
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
 def test_blocks_may_end_anywhere(tmp_path, monkeypatch, encoding):
     monkeypatch.setattr(inputs, "BLOCK", 101)
-    (tmp_path / "list").write_bytes("\r\n".join(NAMES[1:] * 30 + NAMES * 30).encode(encoding))
+    (tmp_path / "list").write_bytes(
+        "\r\n".join(NAMES[1:] * 30 + NAMES * 30).encode(encoding)
+    )
     assert charlm.read_strings(tmp_path / "list") == NAMES[1:] * 30 + NAMES * 30
 
 
@@ -156,7 +188,9 @@ def test_a_bad_file_is_named(tmp_path, content, message):
 
 
 @pytest.mark.parametrize(
-    "content", [gzip.compress(b"a\n" * 5000), workbook([["a"]] * 500)], ids=["gzip", "xlsx"]
+    "content",
+    [gzip.compress(b"a\n" * 5000), workbook([["a"]] * 500)],
+    ids=["gzip", "xlsx"],
 )
 def test_the_unpacked_size_is_checked_first(tmp_path, monkeypatch, content):
     monkeypatch.setattr(inputs, "LARGEST_UNPACKED", 9000)
@@ -187,8 +221,17 @@ def test_published_texts(skip_if_missing):
     messages = [text.strip() for text in charlm.datasets.load("sms-spam")]
     assert charlm.read_strings(charlm.datasets.fetch("sms-spam/sms.tsv")) == messages
     path = charlm.datasets.fetch("sms-spam/spam.csv")
-    assert charlm.read_strings(path) == charlm.read_strings(path, "v2", encoding="cp1252")
-    assert len(LabelledReader().read(str(charlm.datasets.fetch("surnames/Irish.txt").parent)).labels) == 20050
+    assert charlm.read_strings(path) == charlm.read_strings(
+        path, "v2", encoding="cp1252"
+    )
+    assert (
+        len(
+            LabelledReader()
+            .read(str(charlm.datasets.fetch("surnames/Irish.txt").parent))
+            .labels
+        )
+        == 20050
+    )
 
 
 def test_a_header_alone_is_no_data(tmp_path):

@@ -12,22 +12,40 @@ from charlm import LogisticRegression, MaxEnt
 def people(n=300, seed=0):
     rng = np.random.default_rng(seed)
     frame = pd.DataFrame(
-        {"year": rng.normal(2000, 9, n), "pay": rng.normal(5e4, 1e4, n), "town": rng.choice(list("abc"), n)}
+        {
+            "year": rng.normal(2000, 9, n),
+            "pay": rng.normal(5e4, 1e4, n),
+            "town": rng.choice(list("abc"), n),
+        }
     )
-    return frame, (rng.random(n) < expit((frame.year - 2000) / 10 - (frame.town == "b"))).astype(int)
+    return frame, (
+        rng.random(n) < expit((frame.year - 2000) / 10 - (frame.town == "b"))
+    ).astype(int)
 
 
 @pytest.mark.parametrize("n", [60, 300, 30_000])
 def test_equals_statsmodels(n):
     frame, y = people(n)
-    peer = smf.logit("y ~ year + pay + town", frame.assign(y=y)).fit(disp=False, tol=1e-12)
+    peer = smf.logit("y ~ year + pay + town", frame.assign(y=y)).fit(
+        disp=False, tol=1e-12
+    )
     columns = [peer.params, peer.bse, peer.tvalues, peer.pvalues, peer.conf_int(0.1)]
-    expected = pd.concat(columns, axis=1).loc[["Intercept", "year", "pay", "town[T.b]", "town[T.c]"]]
+    expected = pd.concat(columns, axis=1).loc[
+        ["Intercept", "year", "pay", "town[T.b]", "town[T.c]"]
+    ]
     model = LogisticRegression().fit(frame, y)
     assert list(model.summary().columns) == ["coef", "se", "z", "p", "low", "high"]
-    assert list(model.summary().index) == ["intercept", "year", "pay", "town=b", "town=c"]
+    assert list(model.summary().index) == [
+        "intercept",
+        "year",
+        "pay",
+        "town=b",
+        "town=c",
+    ]
     assert np.allclose(model.summary(0.9), expected, rtol=1e-6, atol=1e-12)
-    assert np.allclose([model.deviance_, model.null_deviance_], [-2 * peer.llf, -2 * peer.llnull])
+    assert np.allclose(
+        [model.deviance_, model.null_deviance_], [-2 * peer.llf, -2 * peer.llnull]
+    )
 
 
 @pytest.mark.parametrize("l2", [0, 3])
@@ -35,16 +53,22 @@ def test_agrees_with_two_class_maxent(l2):
     frame, y = people()
     frame = frame[["year", "pay"]]
     assert np.allclose(
-        LogisticRegression(l2).fit(frame, y).coef_, MaxEnt(l2=l2).fit(frame, y).coef_, rtol=1e-3
+        LogisticRegression(l2).fit(frame, y).coef_,
+        MaxEnt(l2=l2).fit(frame, y).coef_,
+        rtol=1e-3,
     )
 
 
 def test_firth_on_a_table_with_a_zero_adds_a_half_to_each_cell():
-    model = LogisticRegression(firth=True).fit([[1], [0], [0]], [1, 1, 0], sample_weight=[8, 3, 9])
+    model = LogisticRegression(firth=True).fit(
+        [[1], [0], [0]], [1, 1, 0], sample_weight=[8, 3, 9]
+    )
     assert np.isclose(model.coef_[0, 0], np.log(8.5 * 9.5 / (0.5 * 3.5)))
 
 
-@pytest.mark.parametrize("model", [LogisticRegression(1), LogisticRegression(firth=True)])
+@pytest.mark.parametrize(
+    "model", [LogisticRegression(1), LogisticRegression(firth=True)]
+)
 def test_a_penalised_fit_shows_no_p_values(model):
     assert not {"z", "p"} & set(model.fit(*people()).summary())
 
@@ -58,7 +82,10 @@ def test_a_penalised_fit_shows_no_p_values(model):
         (lambda frame, y: (frame, y * (frame.town != "c")), ["town=c"]),
         (lambda frame, y: (frame, y * (frame.town != "a")), ["town=b", "town=c"]),
         (lambda frame, y: (frame, frame.year > 2003), ["year"]),
-        (lambda frame, y: (frame, frame.year - 2000 > (frame.pay - 5e4) / 1e3), ["year", "pay"]),
+        (
+            lambda frame, y: (frame, frame.year - 2000 > (frame.pay - 5e4) / 1e3),
+            ["year", "pay"],
+        ),
     ],
 )
 def test_separation_is_named(n, spoil, culprits):
@@ -72,7 +99,9 @@ def test_separation_is_named(n, spoil, culprits):
 
 def test_a_strong_effect_is_not_taken_for_separation():
     x = np.random.default_rng(0).normal(size=(5000, 1))
-    model = LogisticRegression().fit(x, np.random.default_rng(1).random(5000) < expit(30 * x[:, 0]))
+    model = LogisticRegression().fit(
+        x, np.random.default_rng(1).random(5000) < expit(30 * x[:, 0])
+    )
     assert model.summary().low["x0"] < 30 < model.summary().high["x0"]
 
 
@@ -81,7 +110,10 @@ def test_a_strong_effect_is_not_taken_for_separation():
     [
         (lambda frame: 0.1, "'extra' is constant"),
         (lambda frame: frame.pay / 12, "'extra' duplicates 'pay'"),
-        (lambda frame: frame.town == "a", "'extra' is a combination of 'town=b', 'town=c'"),
+        (
+            lambda frame: frame.town == "a",
+            "'extra' is a combination of 'town=b', 'town=c'",
+        ),
     ],
 )
 def test_a_redundant_column_is_named_and_left_out(extra, message):
@@ -89,7 +121,9 @@ def test_a_redundant_column_is_named_and_left_out(extra, message):
     with pytest.warns(UserWarning, match=message):
         table = LogisticRegression().fit(frame.assign(extra=extra), y).summary()
     assert table.loc["extra"].isna().all()
-    assert np.allclose(table.drop("extra"), LogisticRegression().fit(frame, y).summary())
+    assert np.allclose(
+        table.drop("extra"), LogisticRegression().fit(frame, y).summary()
+    )
 
 
 def test_a_column_with_one_category_is_named():
@@ -99,7 +133,8 @@ def test_a_column_with_one_category_is_named():
 
 
 @pytest.mark.parametrize(
-    ("column", "columns"), [("pay", ["year", "pay"]), ("pay", ["town", "pay"]), ("town", ["town"])]
+    ("column", "columns"),
+    [("pay", ["year", "pay"]), ("pay", ["town", "pay"]), ("town", ["town"])],
 )
 def test_a_missing_value_is_named(column, columns):
     frame, y = people()
@@ -110,5 +145,7 @@ def test_a_missing_value_is_named(column, columns):
 
 def test_a_new_category_is_not_taken_for_the_baseline():
     frame, y = people()
-    with pytest.raises(ValueError, match="'town' has a category that training lacked: 'z'"):
+    with pytest.raises(
+        ValueError, match="'town' has a category that training lacked: 'z'"
+    ):
         LogisticRegression().fit(frame, y).predict(frame.assign(town="z"))

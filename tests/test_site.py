@@ -14,7 +14,8 @@ from playwright.sync_api import sync_playwright
 
 SITE = ROOT / "_docs"
 PAGES = [
-    re.sub(r"\d+_", "", path.relative_to(ROOT / "nbs").with_suffix(".html").as_posix()) for path in NOTEBOOKS
+    re.sub(r"\d+_", "", path.relative_to(ROOT / "nbs").with_suffix(".html").as_posix())
+    for path in NOTEBOOKS
 ]
 PROSE = """() => {
     const main = document.querySelector("main").cloneNode(true);
@@ -35,7 +36,9 @@ def browser_and_address():
         stop = pytest.fail if os.environ.get("CHARLM_REQUIRE_SITE") else pytest.skip
         stop("needs Chromium on PATH, and the site from scripts/build_site.py")
     # The site is served from a sub-folder, as GitHub Pages does.
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=ROOT))
+    server = ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(QuietHandler, directory=ROOT)
+    )
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with sync_playwright() as playwright:
         yield (
@@ -55,9 +58,15 @@ def visit(browser_and_address):
         lambda url: not url.startswith(address),
         lambda route: faults.append(route.request.url) or route.abort(),
     )
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on(
+        "console",
+        lambda message: message.type == "error" and faults.append(message.text),
+    )
     page.on("pageerror", faults.append)
-    page.on("response", lambda response: response.status >= 400 and faults.append(response.url))
+    page.on(
+        "response",
+        lambda response: response.status >= 400 and faults.append(response.url),
+    )
     yield lambda name: page.goto(address + name) and page
     page.close()
     assert faults == []
@@ -67,16 +76,26 @@ def visit(browser_and_address):
 def test_page(visit, name):
     page = visit(name)
     assert page.locator("h1").count() == 1 and page.locator(".katex-error").count() == 0
-    assert not re.search(r"\$\$|\\(frac|sum|log|text|mid|gamma|beta)\b|#\|", page.evaluate(PROSE))
+    assert not re.search(
+        r"\$\$|\\(frac|sum|log|text|mid|gamma|beta)\b|#\|", page.evaluate(PROSE)
+    )
     for output in page.locator(".cell-output").all_text_contents():
         assert not re.search(r"Traceback|Warning:|interactive\(", output)
-    images = page.eval_on_selector_all("main img", "all => all.map(image => [image.naturalWidth, image.alt])")
+    images = page.eval_on_selector_all(
+        "main img", "all => all.map(image => [image.naturalWidth, image.alt])"
+    )
     assert all(width and alt for width, alt in images)
-    for link in map(urlsplit, set(page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)"))):
+    for link in map(
+        urlsplit,
+        set(page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)")),
+    ):
         if link.hostname == "127.0.0.1":
             target = ROOT / unquote(re.sub("/$", "/index.html", link.path)[1:])
             assert target.suffix == ".html" and target.is_file(), link.path
-            assert not link.fragment or f'id="{unquote(link.fragment)}"' in target.read_text("utf-8"), link
+            assert (
+                not link.fragment
+                or f'id="{unquote(link.fragment)}"' in target.read_text("utf-8")
+            ), link
     page.set_viewport_size({"width": 380, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
@@ -89,7 +108,9 @@ def test_search(visit):
     page = visit("index.html")
     page.click("#quarto-search button")
     page.fill(".aa-Input", "continuation count")
-    page.locator(".aa-Item a[href*='chapters/smoothing.html']").first.wait_for(timeout=10_000)
+    page.locator(".aa-Item a[href*='chapters/smoothing.html']").first.wait_for(
+        timeout=10_000
+    )
 
 
 def test_the_theme_can_be_switched(visit):

@@ -21,8 +21,14 @@ orders = st.integers(0, 7)
 
 @every_smoother
 @given(corpora, orders, prefixes, st.booleans())
-def test_distributions_sum_to_one_after_any_context(smoother, strings, order, prefix, closed):
-    probs = NGram(order, smoother, alphabet="abc.\0z" if closed else None).fit(strings).next_probs(prefix)
+def test_distributions_sum_to_one_after_any_context(
+    smoother, strings, order, prefix, closed
+):
+    probs = (
+        NGram(order, smoother, alphabet="abc.\0z" if closed else None)
+        .fit(strings)
+        .next_probs(prefix)
+    )
     assert math.isclose(sum(probs.values()), 1)
     assert (charlm.UNKNOWN in probs) != closed
     assert min(probs.values()) > 0 or smoother == AddK(0)
@@ -31,13 +37,19 @@ def test_distributions_sum_to_one_after_any_context(smoother, strings, order, pr
 @every_smoother
 @given(corpora, orders, prefixes, st.data())
 def test_equals_the_dictionary_reference(smoother, strings, order, string, data):
-    more = st.lists(st.integers(1, 4), min_size=len(strings) - 1, max_size=len(strings) - 1)
+    more = st.lists(
+        st.integers(1, 4), min_size=len(strings) - 1, max_size=len(strings) - 1
+    )
     weights = data.draw(st.none() | more.map(lambda rest: [1, *rest]))
     model = NGram(order, smoother).fit(strings, weights)
-    p = reference_model(strings, order, smoother, len(set("".join(strings))) + 2, weights)
+    p = reference_model(
+        strings, order, smoother, len(set("".join(strings))) + 2, weights
+    )
     for symbol, prob in model.next_probs(string).items():
         assert math.isclose(prob, p(string, symbol))
-    expected = math.prod(p(string[:i], symbol) for i, symbol in enumerate([*string, charlm.END]))
+    expected = math.prod(
+        p(string[:i], symbol) for i, symbol in enumerate([*string, charlm.END])
+    )
     assert math.isclose(math.exp(model.log_prob(string)), expected)
 
 
@@ -64,7 +76,9 @@ def test_add_k_equals_nltk(names):
 @given(corpora, corpora, orders, st.lists(prefixes, min_size=1))
 def test_models_of_two_corpora_add(smoother, first, second, order, test):
     added = NGram(order, smoother).fit(first) + NGram(order, smoother).fit(second)
-    assert np.array_equal(added.log_prob(test), NGram(order, smoother).fit(first + second).log_prob(test))
+    assert np.array_equal(
+        added.log_prob(test), NGram(order, smoother).fit(first + second).log_prob(test)
+    )
 
 
 @every_smoother
@@ -80,7 +94,9 @@ def test_whole_weights_are_repeats_and_zero_is_absence(smoother, names):
 def test_kneser_ney_ignores_the_scale_of_weights(names, scale):
     weights = np.random.default_rng(0).zipf(2, len(names))
     scaled = NGram(4).fit(names, weights * scale)
-    assert np.allclose(scaled.log_prob(names), NGram(4).fit(names, weights).log_prob(names))
+    assert np.allclose(
+        scaled.log_prob(names), NGram(4).fit(names, weights).log_prob(names)
+    )
 
 
 def test_unsmoothed_gives_inf_for_a_zero_and_is_uniform_after_an_unseen_context():

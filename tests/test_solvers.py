@@ -9,7 +9,7 @@ from sklearn import linear_model, naive_bayes
 from sklearn.exceptions import ConvergenceWarning
 
 from charlm import LogLinear, MaxEnt, NaiveBayes
-from charlm.classify.loglinear import Objective
+from charlm.optimize.objective import Objective
 
 each_solver = pytest.mark.parametrize("solver", ["auto", "gis", "gradient"])
 
@@ -17,22 +17,29 @@ each_solver = pytest.mark.parametrize("solver", ["auto", "gis", "gradient"])
 def problem(n_labels, seed=0, features=6):
     rng = np.random.default_rng(seed)
     matrix = rng.poisson(3 / features, (150, features)).astype(float)
-    scores = matrix @ rng.normal(size=(features, n_labels)) + rng.gumbel(size=(150, n_labels))
+    scores = matrix @ rng.normal(size=(features, n_labels)) + rng.gumbel(
+        size=(150, n_labels)
+    )
     return matrix, scores.argmax(axis=1), rng.integers(1, 4, 150).astype(float)
 
 
 @each_solver
 @pytest.mark.parametrize("n_labels", [2, 4])
 @pytest.mark.parametrize(
-    ("form", "features", "l2"), [(np.array, 6, 0), (np.array, 6, 2), (sparse.csr_array, 300, 0.5)]
+    ("form", "features", "l2"),
+    [(np.array, 6, 0), (np.array, 6, 2), (sparse.csr_array, 300, 0.5)],
 )
 def test_equals_scikit_learn(solver, n_labels, form, features, l2):
     matrix, labels, weights = problem(n_labels, features=features)
-    peer = linear_model.LogisticRegression(C=1 / (l2 or 1e-12), solver="newton-cg", tol=1e-10, max_iter=1000)
+    peer = linear_model.LogisticRegression(
+        C=1 / (l2 or 1e-12), solver="newton-cg", tol=1e-10, max_iter=1000
+    )
     model = MaxEnt(solver, l2).fit(form(matrix), labels, weights)
     assert model.converged_ and (np.diff(model.history_.loss) <= 1e-12).all()
     assert np.allclose(
-        model.predict_proba(matrix), peer.fit(matrix, labels, weights).predict_proba(matrix), atol=1e-4
+        model.predict_proba(matrix),
+        peer.fit(matrix, labels, weights).predict_proba(matrix),
+        atol=1e-4,
     )
 
 
@@ -40,20 +47,34 @@ def test_equals_scikit_learn(solver, n_labels, form, features, l2):
 def test_shared_weights_match_their_counts_at_the_optimum(solver):
     rng = np.random.default_rng(0)
     inputs, labels = rng.random((80, 3, 2)), rng.integers(3, size=80)
-    model = LogLinear(lambda x, y: dict(enumerate(x[y])), solver, l2=0).fit(inputs, labels)
+    model = LogLinear(lambda x, y: dict(enumerate(x[y])), solver, l2=0).fit(
+        inputs, labels
+    )
     expected = np.einsum("iy,iyj->j", model.predict_proba(inputs), inputs)
     assert np.allclose(expected, inputs[np.arange(80), labels].sum(axis=0), atol=1e-4)
 
 
-@pytest.mark.parametrize(("rows", "columns", "n_labels"), [(20, 3, 3), (20, 1, 2), (60, 1, 3)])
+@pytest.mark.parametrize(
+    ("rows", "columns", "n_labels"), [(20, 3, 3), (20, 1, 2), (60, 1, 3)]
+)
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
 def test_the_gradient_agrees_with_finite_differences(rows, columns, n_labels, form):
     rng = np.random.default_rng(0)
-    labels, counts, penalty = rng.integers(n_labels, size=20), rng.random(20), rng.random((4, 1))
-    objective = Objective(form(rng.normal(size=(rows, 4))), labels, n_labels, columns, counts, penalty)
+    labels, counts, penalty = (
+        rng.integers(n_labels, size=20),
+        rng.random(20),
+        rng.random((4, 1)),
+    )
+    objective = Objective(
+        form(rng.normal(size=(rows, 4))), labels, n_labels, columns, counts, penalty
+    )
     weights, nudge = rng.normal(size=(4, columns)), rng.normal(size=(4, columns)) * 1e-6
-    change = (objective.at(weights - nudge).loss - objective.at(weights + nudge).loss) / 2
-    assert np.isclose(change, np.vdot(objective.at(weights).uphill, nudge), rtol=1e-6, atol=0)
+    change = (
+        objective.at(weights - nudge).loss - objective.at(weights + nudge).loss
+    ) / 2
+    assert np.isclose(
+        change, np.vdot(objective.at(weights).uphill, nudge), rtol=1e-6, atol=0
+    )
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -63,7 +84,9 @@ def test_gis_never_lowers_the_likelihood_even_if_a_label_lacks_a_feature(seed, l
     matrix, labels, weights = problem(3, seed)
     matrix[labels == 0, 0], matrix[:, 1] = 0, 0
     model = MaxEnt("gis", l2, max_iter=50).fit(matrix * 10.0**seed, labels, weights)
-    assert np.isfinite(model.coef_).all() and (np.diff(model.history_.loss) <= 1e-12).all()
+    assert (
+        np.isfinite(model.coef_).all() and (np.diff(model.history_.loss) <= 1e-12).all()
+    )
 
 
 def test_gis_names_a_negative_feature():
@@ -87,12 +110,16 @@ def test_the_default_solver_is_indifferent_to_units(features):
     model = MaxEnt().fit(matrix, labels)
     centred = MaxEnt().fit(matrix - matrix.mean(axis=0), labels)
     assert np.allclose(
-        model.predict_proba(matrix), centred.predict_proba(matrix - matrix.mean(axis=0)), atol=1e-3
+        model.predict_proba(matrix),
+        centred.predict_proba(matrix - matrix.mean(axis=0)),
+        atol=1e-3,
     )
 
 
 def test_memory_follows_the_non_zeros():
-    matrix = sparse.random_array((20_000, 100_000), density=1e-4, rng=np.random.default_rng(0)).tocsr()
+    matrix = sparse.random_array(
+        (20_000, 100_000), density=1e-4, rng=np.random.default_rng(0)
+    ).tocsr()
     tracemalloc.start()
     MaxEnt().fit(matrix, np.arange(20_000) % 3)
     peak = tracemalloc.get_traced_memory()[1]
@@ -101,14 +128,21 @@ def test_memory_follows_the_non_zeros():
 
 
 @pytest.mark.parametrize(
-    ("kind", "peer"), [("bernoulli", naive_bayes.BernoulliNB), ("multinomial", naive_bayes.MultinomialNB)]
+    ("kind", "peer"),
+    [
+        ("bernoulli", naive_bayes.BernoulliNB),
+        ("multinomial", naive_bayes.MultinomialNB),
+    ],
 )
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
 def test_naive_bayes_equals_scikit_learn(kind, peer, form):
     matrix, labels, weights = problem(3)
     expected = peer(alpha=0.5).fit(matrix, labels, weights).predict_proba(matrix)
     assert np.allclose(
-        NaiveBayes(kind, 0.5).fit(form(matrix), labels, weights).predict_proba(form(matrix)), expected
+        NaiveBayes(kind, 0.5)
+        .fit(form(matrix), labels, weights)
+        .predict_proba(form(matrix)),
+        expected,
     )
 
 

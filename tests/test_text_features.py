@@ -15,9 +15,20 @@ texts = st.lists(st.text("abB é.", max_size=12), min_size=1, max_size=8)
 
 
 def by_hand(text):
-    chars, words = f"·{text.lower()}·", ["·", *text.lower().replace(".", " ").split(), "·"]
-    found = [f"chars:{chars[i : i + n]}" for n in (1, 2, 3) for i in range(len(chars) - n + 1)]
-    found += [f"word:{' '.join(words[i : i + n])}" for n in (1, 2) for i in range(len(words) - n + 1)]
+    chars, words = (
+        f"·{text.lower()}·",
+        ["·", *text.lower().replace(".", " ").split(), "·"],
+    )
+    found = [
+        f"chars:{chars[i : i + n]}"
+        for n in (1, 2, 3)
+        for i in range(len(chars) - n + 1)
+    ]
+    found += [
+        f"word:{' '.join(words[i : i + n])}"
+        for n in (1, 2)
+        for i in range(len(words) - n + 1)
+    ]
     return Counter(name for name in found if name not in ("chars:·", "word:·"))
 
 
@@ -26,17 +37,28 @@ def test_counts_equal_counting_by_hand(train, test):
     features = TextFeatures(words=2, chars=3).fit(train)
     names = features.get_feature_names_out()
     assert sorted(names) == sorted(set().union(*map(by_hand, train)))
-    assert features.transform(test).toarray().tolist() == [[by_hand(t)[name] for name in names] for t in test]
+    assert features.transform(test).toarray().tolist() == [
+        [by_hand(t)[name] for name in names] for t in test
+    ]
 
 
 def test_tfidf_equals_scikit_learn_across_blocks(names):
     texts = [" ".join(row) for row in np.random.default_rng(0).choice(names, (2000, 9))]
-    expected = TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+").fit_transform(texts)
-    assert abs(TextFeatures(chars=0, weighting="tfidf").fit_transform(texts) - expected).max() < 1e-12
+    expected = TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+").fit_transform(
+        texts
+    )
+    assert (
+        abs(
+            TextFeatures(chars=0, weighting="tfidf").fit_transform(texts) - expected
+        ).max()
+        < 1e-12
+    )
 
 
 def test_words_keep_their_combining_marks():
-    assert TextFeatures(chars=0).fit(["हिन्दी भाषा"]).get_feature_names_out().tolist() == [
+    assert TextFeatures(chars=0).fit(
+        ["हिन्दी भाषा"]
+    ).get_feature_names_out().tolist() == [
         "word:भाषा",
         "word:हिन्दी",
     ]
@@ -62,19 +84,24 @@ def test_a_mistake_is_named(features, texts, message):
 
 def test_a_handful_of_texts():
     model = TextClassifier().fit(
-        ["win money now", "free money", "see you at lunch", "lunch today?"], [1, 1, 0, 0]
+        ["win money now", "free money", "see you at lunch", "lunch today?"],
+        [1, 1, 0, 0],
     )
     assert model.predict(["money", "lunch", "", "ж"])[:2].tolist() == [1, 0]
 
 
 def test_labels_that_are_noise_get_modest_probabilities(names):
-    model = TextClassifier().fit(names[:300], np.random.default_rng(0).integers(2, size=300))
+    model = TextClassifier().fit(
+        names[:300], np.random.default_rng(0).integers(2, size=300)
+    )
     assert np.abs(model.predict_proba(names[300:]) - 0.5).mean() < 0.1
 
 
 def test_rare_labels_and_empty_texts(names):
     labels = ["f" if name.endswith("a") else "m" for name in names]
-    model = TextClassifier().fit([*names, "Xi", "", ""], [*labels, "single", "blank", "blank"])
+    model = TextClassifier().fit(
+        [*names, "Xi", "", ""], [*labels, "single", "blank", "blank"]
+    )
     assert model.predict(["Marcella", "Marcello"]).tolist() == ["f", "m"]
 
 

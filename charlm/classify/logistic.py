@@ -17,7 +17,10 @@ from ..text.strings import Floats, Ints
 # %% ../../nbs/chapters/09_logistic_regression.ipynb #a12b67f3
 def information(matrix: Floats, probs: Floats, counts: Floats) -> Floats:
     "The curvature of the log-likelihood, for a matrix that includes the constant feature."
-    roots, total = np.sqrt(counts * probs * (1 - probs)), np.zeros((matrix.shape[1],) * 2)
+    roots, total = (
+        np.sqrt(counts * probs * (1 - probs)),
+        np.zeros((matrix.shape[1],) * 2),
+    )
     for first in range(0, len(matrix), 4096):  # a block at a time stays in the cache
         block = matrix[first : first + 4096] * roots[first : first + 4096, None]
         total += block.T @ block
@@ -44,12 +47,22 @@ def firth(matrix: Floats, labels: Ints, counts: Floats) -> tuple[Floats, bool]:
     def loss_and_gradient(coefficients: Floats) -> tuple[float, Floats]:
         scores = matrix @ coefficients
         probs = expit(scores)
-        curvature = information(matrix, probs, counts) + 1e-100 * np.eye(len(coefficients))
-        leverage = (
-            counts * probs * (1 - probs) * ((matrix @ np.linalg.pinv(curvature, 0)) * matrix).sum(axis=1)
+        curvature = information(matrix, probs, counts) + 1e-100 * np.eye(
+            len(coefficients)
         )
-        height = counts @ log_expit(np.where(labels, scores, -scores)) + np.linalg.slogdet(curvature)[1] / 2
-        return -height, -matrix.T @ (counts * (labels - probs) + leverage * (0.5 - probs))
+        leverage = (
+            counts
+            * probs
+            * (1 - probs)
+            * ((matrix @ np.linalg.pinv(curvature, 0)) * matrix).sum(axis=1)
+        )
+        height = (
+            counts @ log_expit(np.where(labels, scores, -scores))
+            + np.linalg.slogdet(curvature)[1] / 2
+        )
+        return -height, -matrix.T @ (
+            counts * (labels - probs) + leverage * (0.5 - probs)
+        )
 
     # The penalty's own curvature has no simple form, so a general-purpose solver learns it along the way.
     start, spread = (

@@ -20,10 +20,17 @@ def log_count(counts: Floats, k: float) -> Floats:
     return np.asarray(np.log(np.maximum(counts + k, 1e-300)))
 
 
-def bernoulli_weights(present: Floats, examples: Floats, k: float) -> tuple[Floats, Floats]:
+def bernoulli_weights(
+    present: Floats, examples: Floats, k: float
+) -> tuple[Floats, Floats]:
     "Weights and constants, given how many of each class's `examples` have each feature."
-    log_present, log_absent = log_count(present, k), log_count(examples[:, None] - present, k)
-    return log_present - log_absent, (log_absent - np.logaddexp(log_present, log_absent)).sum(axis=1)
+    log_present, log_absent = (
+        log_count(present, k),
+        log_count(examples[:, None] - present, k),
+    )
+    return log_present - log_absent, (
+        log_absent - np.logaddexp(log_present, log_absent)
+    ).sum(axis=1)
 
 
 def multinomial_weights(counts: Floats, k: float) -> tuple[Floats, Floats]:
@@ -45,7 +52,9 @@ class NaiveBayes(MatrixClassifier):
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         "Count the features of each class."
         if self.kind not in ("multinomial", "bernoulli"):
-            raise ValueError(f"kind must be 'multinomial' or 'bernoulli', not {self.kind!r}")
+            raise ValueError(
+                f"kind must be 'multinomial' or 'bernoulli', not {self.kind!r}"
+            )
         k = as_amount(self.alpha, "alpha")
         matrix, labels, example_weights = self._start_fit(X, y, sample_weight)
         membership = np.zeros((len(labels), len(self.classes_)))
@@ -66,5 +75,7 @@ class NaiveBayes(MatrixClassifier):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.positive_only = self.kind == "multinomial"
-        tags.classifier_tags.poor_score = True  # on continuous features, which it is not meant for
+        tags.classifier_tags.poor_score = (
+            True  # on continuous features, which it is not meant for
+        )
         return tags

@@ -12,7 +12,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..text.strings import Floats, Ints, Numbers, Seed, Text, as_rng, as_strings, group_repeats
+from charlm.text.strings import (
+    Floats,
+    Ints,
+    Numbers,
+    Seed,
+    Text,
+    as_rng,
+    as_strings,
+    group_repeats,
+)
 
 # %% ../../nbs/chapters/01_likelihood.ipynb #612849de
 @dataclass(frozen=True)
@@ -38,15 +47,21 @@ class Scores:
 
     def weighted(self, weights: Floats) -> Self:
         "The scores if each string counted `weights` times."
-        return type(self)(np.where(weights > 0, self.log_prob, 0) * weights, self.symbols * weights)
+        return type(self)(
+            np.where(weights > 0, self.log_prob, 0) * weights, self.symbols * weights
+        )
 
 # %% ../../nbs/chapters/01_likelihood.ipynb #c137b0f4
 def assign_parts(groups: Ints, fractions: Floats, seed: Seed) -> Ints:
     "A random part for each string, such that a group stays together and no wanted part is empty."
     n_groups, wanted = int(groups.max(initial=-1)) + 1, fractions > 0
     if n_groups < wanted.sum():
-        raise ValueError(f"cannot make {wanted.sum()} parts from {n_groups} distinct strings")
-    sizes = np.maximum(np.diff(np.round(fractions.cumsum() * n_groups), prepend=0), wanted).astype(int)
+        raise ValueError(
+            f"cannot make {wanted.sum()} parts from {n_groups} distinct strings"
+        )
+    sizes = np.maximum(
+        np.diff(np.round(fractions.cumsum() * n_groups), prepend=0), wanted
+    ).astype(int)
     while sizes.sum() > n_groups:
         sizes[sizes.argmax()] -= 1
     return as_rng(seed).permutation(np.repeat(np.arange(len(sizes)), sizes))[groups]
@@ -54,7 +69,11 @@ def assign_parts(groups: Ints, fractions: Floats, seed: Seed) -> Ints:
 # %% ../../nbs/chapters/01_likelihood.ipynb #45579772
 def split(
     strings: Iterable[Text],
-    fractions: Sequence[float] = (0.8, 0.1, 0.1),  # each part's share of the distinct strings
+    fractions: Sequence[float] = (
+        0.8,
+        0.1,
+        0.1,
+    ),  # each part's share of the distinct strings
     seed: Seed = 0,
 ) -> tuple[list[Any], ...]:
     "Random parts of `strings`, each in the original order, with all repeats of a string in the same part."
@@ -65,10 +84,15 @@ def split(
         or (shares < 0).any()
         or not np.isclose(shares.sum(), 1)
     ):
-        raise ValueError(f"fractions must be shares that add up to 1, such as (0.9, 0.1), not {fractions!r}")
+        raise ValueError(
+            f"fractions must be shares that add up to 1, such as (0.9, 0.1), not {fractions!r}"
+        )
     shares = shares / shares.sum()
     if len(items) == 1 and len(items[0]) >= 100:
         cuts = [0, *(shares.cumsum() * len(items[0]) + 1e-6).astype(int)]
         return tuple([items[0][start:stop]] for start, stop in zip(cuts, cuts[1:]))
     parts = assign_parts(group_repeats(items), shares, seed)
-    return tuple([items[i] for i in np.flatnonzero(parts == part).tolist()] for part in range(len(shares)))
+    return tuple(
+        [items[i] for i in np.flatnonzero(parts == part).tolist()]
+        for part in range(len(shares))
+    )

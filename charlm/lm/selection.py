@@ -14,40 +14,54 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .automaton import build_automaton, score_stream
-from .counts import Counts, count_ngrams
+from ..core.progress import track
+from ..generate.summary import distinct_strings
 from .likelihood import Scores, assign_parts
-from .memory import distinct_strings
 from .model import LanguageModel
-from .smoothing import Smoother
-from ..progress import track
+from ..ngram.automaton import build_automaton, score_stream
+from ..ngram.counts import Counts, count_ngrams
+from ..ngram.smoothing import Smoother
 from ..text.alphabet import keep_strings, string_spans
-from ..text.corpus import Corpus, Part, passages, weighted_strings
+from ..text.corpus import Corpus, WeightedStrings, passages, weighted_strings
 from ..text.strings import Ints, Seed, Text, as_whole_number, group_repeats
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # %% ../../nbs/chapters/04_italian_names.ipynb #87130e2e
-def grouped_scores(model: LanguageModel, data: Part, groups: Ints | None = None) -> Scores:
+def grouped_scores(
+    model: LanguageModel, data: WeightedStrings, groups: Ints | None = None
+) -> Scores:
     "A score for each group of repeats, which are not independent evidence; or for each hundredth of a long text."
     stream = model.alphabet.encode(data.strings)
     log_probs, sizes = model._symbol_log_probs(stream), string_spans(stream)[1]
     if len(data.strings) < 20 and len(stream) >= 10_000:
         units = np.arange(len(stream)) * 100 // len(stream)
     else:
-        units = np.repeat(group_repeats(data.strings) if groups is None else groups, sizes)
-    weights = np.ones(len(stream)) if data.weights is None else np.repeat(data.weights, sizes)
+        units = np.repeat(
+            group_repeats(data.strings) if groups is None else groups, sizes
+        )
+    weights = (
+        np.ones(len(stream)) if data.weights is None else np.repeat(data.weights, sizes)
+    )
     return Scores(np.bincount(units, log_probs * weights), np.bincount(units, weights))
 
 
-def make_folds(data: Part, folds: int, seed: Seed) -> list[tuple[Part, Part]]:
+def make_folds(
+    data: WeightedStrings, folds: int, seed: Seed
+) -> list[tuple[WeightedStrings, WeightedStrings]]:
     "A (training, held-out) pair for each fold."
     fold_of = assign_parts(group_repeats(data.strings), np.full(folds, 1 / folds), seed)
-    return [(data.where(fold_of != fold), data.where(fold_of == fold)) for fold in range(folds)]
+    return [
+        (data.where(fold_of != fold), data.where(fold_of == fold))
+        for fold in range(folds)
+    ]
 
 # %% ../../nbs/chapters/04_italian_names.ipynb #f5413d7a
-def compare_fits(models: Sequence[LanguageModel], pairs: Sequence[tuple[Part, Part]]) -> dict[str, list[Any]]:
+def compare_fits(
+    models: Sequence[LanguageModel],
+    pairs: Sequence[tuple[WeightedStrings, WeightedStrings]],
+) -> dict[str, list[Any]]:
     "Columns of results, from fitting a copy of each model to each pair and scoring its held-out part."
     groups = [group_repeats(held_out.strings) for _, held_out in pairs]
     train_losses, results = [], []
@@ -59,7 +73,10 @@ def compare_fits(models: Sequence[LanguageModel], pairs: Sequence[tuple[Part, Pa
             scores.append(grouped_scores(fitted, held_out, repeats))
         train_losses.append(float(np.mean(losses)))
         results.append(
-            Scores(np.hstack([s.log_prob for s in scores]), np.hstack([s.symbols for s in scores]))
+            Scores(
+                np.hstack([s.log_prob for s in scores]),
+                np.hstack([s.symbols for s in scores]),
+            )
         )
     return {"train_loss": train_losses, **tabulate(results)}
 
@@ -99,7 +116,9 @@ def cross_validate(
 
     candidates = _as_models(models)
     data = passages(weighted_strings(strings, weights))
-    results = compare_fits(candidates, make_folds(data, as_whole_number(folds, "folds", 2, 1000), seed))
+    results = compare_fits(
+        candidates, make_folds(data, as_whole_number(folds, "folds", 2, 1000), seed)
+    )
     return pd.DataFrame(describe(candidates) | results)
 
 
@@ -114,14 +133,19 @@ def compare(
 
     candidates, data = _as_models(models), weighted_strings(strings, weights)
     return pd.DataFrame(
-        describe(candidates) | tabulate([grouped_scores(model, data) for model in candidates])
+        describe(candidates)
+        | tabulate([grouped_scores(model, data) for model in candidates])
     )
 
 
 def _as_models(models: Iterable[LanguageModel]) -> list[LanguageModel]:
     candidates = list(models) if isinstance(models, Iterable) else [models]
-    if not candidates or not all(isinstance(model, LanguageModel) for model in candidates):
-        raise ValueError("models must be a list of language models, such as [NGram(3), NGram(4)]")
+    if not candidates or not all(
+        isinstance(model, LanguageModel) for model in candidates
+    ):
+        raise ValueError(
+            "models must be a list of language models, such as [NGram(3), NGram(4)]"
+        )
     return candidates
 
 
@@ -139,8 +163,10 @@ HIGHEST_CHOSEN, WORTHWHILE_GAIN = 12, 0.001
 
 def choose_order(corpus: Corpus, smoother: Smoother) -> int:
     "The order that best predicts held-out strings of `corpus`."
-    strings, weights = passages(Part(corpus.strings, corpus.weights))
-    stream = corpus.stream if strings is corpus.strings else corpus.alphabet.encode(strings)
+    strings, weights = passages(WeightedStrings(corpus.strings, corpus.weights))
+    stream = (
+        corpus.stream if strings is corpus.strings else corpus.alphabet.encode(strings)
+    )
     firsts, groups = distinct_strings(stream, corpus.alphabet)
     if not groups.any():
         return 3  # one distinct string leaves nothing to hold out
@@ -155,14 +181,17 @@ def choose_order(corpus: Corpus, smoother: Smoother) -> int:
     while len(trials) < folds and held_out_size < 10_000:
         held = np.equal(fold_of, len(trials))
         train_weights = None if weights is None else weights[~held]
-        counts = count_ngrams(keep_strings(stream, ~held), corpus.alphabet, HIGHEST_CHOSEN, train_weights)
+        counts = count_ngrams(
+            keep_strings(stream, ~held), corpus.alphabet, HIGHEST_CHOSEN, train_weights
+        )
         trials.append((counts, keep_strings(stream, held & is_first)))
         held_out_size += len(trials[-1][1])
 
     best_order, best_loss = 1, np.inf
     for order in track(range(1, HIGHEST_CHOSEN + 1), "choosing the order"):
         total = sum(
-            score_stream(build_automaton(c, smoother, order), held_out).sum() for c, held_out in trials
+            score_stream(build_automaton(c, smoother, order), held_out).sum()
+            for c, held_out in trials
         )
         if -total / held_out_size < best_loss - WORTHWHILE_GAIN:
             best_order, best_loss = order, -total / held_out_size
