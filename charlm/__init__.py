@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from . import datasets, plots
     from .classify.text_features import TextFeatures
-    from .classify.maxent import LogLinear, MaxEnt
+    from .classify.loglinear import LogLinear
+    from .classify.maxent import MaxEnt
     from .classify.naive_bayes import NaiveBayes
     from .classify.regression import LogisticRegression
     from .classify.text_classifier import TextClassifier
@@ -59,7 +60,7 @@ _HOMES = {
     "GibberishDetector": "lm.gibberish",
     "InventedNames": "provider",
     "KneserNey": "ngram.smoothing",
-    "LogLinear": "classify.maxent",
+    "LogLinear": "classify.loglinear",
     "LogLinearLM": "lm.loglinear.model",
     "LogisticRegression": "classify.regression",
     "MaxEnt": "classify.maxent",

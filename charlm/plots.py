@@ -6,7 +6,7 @@
 __all__ = ['use_style', 'counts', 'probabilities', 'next_probs', 'surprise', 'loss_by_order', 'samples', 'contributions',
            'convergence']
 
-# %% ../nbs/internals/plots.ipynb #6c1f0cba
+# %% ../nbs/internals/plots.ipynb #22045bfd
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -16,21 +16,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.ticker import MaxNLocator
 
+from .core.checks import as_rng, as_whole_number
+from .core.types import Floats, Ints, Seed, Text
 from .lm.model import LanguageModel
 from .lm.ngram import NGram
-from .text.alphabet import BOUNDARY
-from charlm.text.strings import (
-    Floats,
-    Ints,
-    Seed,
-    Text,
-    as_rng,
-    as_strings,
-    as_whole_number,
-    group_repeats,
-    shown,
-    visible,
-)
+from .text.streams import BOUNDARY
+from .text.strings import as_strings, group_repeats, shown, visible
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['largest_terms', 'Classifier']
 
-# %% ../../nbs/internals/classify/base.ipynb #bd184edd
+# %% ../../nbs/internals/classify/base.ipynb #0ea612ca
 from abc import abstractmethod
 from typing import Any, Self
 
@@ -18,10 +18,12 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
-from ..core.archive import Arrays, Header, Saveable
+from ..core.archive import Arrays, Header
+from ..core.checks import as_weights, as_whole_number
+from ..core.saving import Saveable
+from ..core.types import Floats, Ints, Numbers
 from ..optimize.objective import softmax
 from ..optimize.solving import Solution
-from ..text.strings import Floats, Ints, Numbers, as_weights, as_whole_number
 
 # %% ../../nbs/internals/classify/base.ipynb #fd22a5a8
 def largest_terms(explanation: pd.DataFrame, top: int) -> tuple[list[str], list[float]]:

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['redundant_columns', 'listed', 'separating_columns']
 
-# %% ../../nbs/internals/classify/diagnostics.ipynb #03e2a7f0
+# %% ../../nbs/internals/classify/diagnostics.ipynb #acb1beac
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from ..text.strings import Floats, Ints
+from ..core.types import Floats, Ints
 
 # %% ../../nbs/internals/classify/diagnostics.ipynb #b8e2a60f
 def redundant_columns(products: Floats, names: Sequence[str]) -> dict[int, str]:

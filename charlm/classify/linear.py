@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LinearClassifier', 'MatrixClassifier', 'refuse_negative']
 
-# %% ../../nbs/internals/classify/linear.ipynb #00e4f6a9
+# %% ../../nbs/internals/classify/linear.ipynb #c3e343f0
 from abc import abstractmethod
 from collections.abc import Collection
 from dataclasses import asdict
@@ -20,7 +20,7 @@ from sklearn.utils.validation import check_array, validate_data
 from .base import Classifier
 from .columns import Columns, missing_message
 from ..core.archive import Arrays, Header
-from ..text.strings import Floats, Ints
+from ..core.types import Floats, Ints
 
 # %% ../../nbs/internals/classify/linear.ipynb #d97d2b7a
 class LinearClassifier(Classifier):

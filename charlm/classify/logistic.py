@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['information', 'wald_table', 'firth']
 
-# %% ../../nbs/chapters/09_logistic_regression.ipynb #10501853
+# %% ../../nbs/chapters/09_logistic_regression.ipynb #d4a68166
 from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, ndtr, ndtri
 
-from ..text.strings import Floats, Ints
+from ..core.types import Floats, Ints
 
 # %% ../../nbs/chapters/09_logistic_regression.ipynb #a12b67f3
 def information(matrix: Floats, probs: Floats, counts: Floats) -> Floats:

@@ -5,14 +5,15 @@
 # %% auto #0
 __all__ = ['log_count', 'bernoulli_weights', 'multinomial_weights', 'NaiveBayes']
 
-# %% ../../nbs/chapters/06_naive_bayes.ipynb #4c126ba0
+# %% ../../nbs/chapters/06_naive_bayes.ipynb #aa181cc4
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .linear import MatrixClassifier
-from ..text.strings import Floats, as_amount
+from ..core.checks import as_amount
+from ..core.types import Floats
 
 # %% ../../nbs/chapters/06_naive_bayes.ipynb #36f09a64
 def log_count(counts: Floats, k: float) -> Floats:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['standardise', 'most_likely', 'LogisticRegression']
 
-# %% ../../nbs/internals/classify/regression.ipynb #2d25acf5
+# %% ../../nbs/internals/classify/regression.ipynb #8fcc8da4
 import warnings
 from collections.abc import Sequence
 from typing import Any, Self
@@ -20,10 +20,11 @@ from .diagnostics import listed, redundant_columns, separating_columns
 from .linear import MatrixClassifier
 from .logistic import firth, information, wald_table
 from ..core.archive import Arrays, Header
+from ..core.checks import as_amount
 from ..core.limits import MOST_COEFFICIENTS
+from ..core.types import Floats, Ints
 from ..optimize.objective import Objective
 from ..optimize.solving import Solution, fit_matrix, solve
-from ..text.strings import Floats, Ints, as_amount
 
 # %% ../../nbs/internals/classify/regression.ipynb #8f0e6a7f
 def standardise(matrix: Floats, counts: Floats) -> tuple[Floats, Floats, Floats]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Grams', 'rule_matrix', 'compile_rule', 'as_texts', 'TextFeatures']
 
-# %% ../../nbs/internals/classify/text_features.ipynb #e50a38af
+# %% ../../nbs/internals/classify/text_features.ipynb #5a1f0672
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -17,21 +17,17 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
-from ..core.archive import Arrays, Header, Saveable, nested, within
+from ..core.archive import Arrays, Header, nested, within
+from ..core.checks import as_whole_number
+from ..core.saving import Saveable
+from ..core.types import Floats, Ints, Numbers, Text
 from ..ngram.codec import pack_counts, unpack_counts
 from ..ngram.counts import Counts, count_ngrams
 from ..ngram.key_index import KeyIndex
-from ..text.alphabet import BOUNDARY, Alphabet, in_blocks, spell
+from ..text.alphabet import Alphabet, spell
 from ..text.case import fold
-from charlm.text.strings import (
-    Floats,
-    Ints,
-    Numbers,
-    Text,
-    as_strings,
-    as_whole_number,
-    nfc,
-)
+from ..text.streams import BOUNDARY, in_blocks
+from ..text.strings import as_strings, nfc
 
 # %% ../../nbs/internals/classify/text_features.ipynb #9a49cfd7
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['recipe_options', 'reader_options', 'Recipe', 'classify', 'train', 'predict', 'explain', 'evaluate', 'logit']
 
-# %% ../../nbs/internals/cli/classify.ipynb #f7ad5256
+# %% ../../nbs/internals/cli/classify.ipynb #2c1ab1d0
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from ..classify.base import Classifier, largest_terms
 from ..classify.linear import MatrixClassifier
 from ..classify.maxent import MaxEnt
 from ..classify.regression import LogisticRegression
-from ..classify.text_classifier import TextClassifier, deal_folds
+from ..classify.text_classifier import TextClassifier
 from charlm.cli.options import (
     bundle,
     check_output,
@@ -36,6 +36,7 @@ from ..core.progress import track
 from ..io.inputs import open_input
 from ..io.labelled import Labelled, LabelledReader, as_categories, unify
 from ..io.models import load
+from ..text.folds import stratified_folds
 from ..text.strings import group_repeats
 
 # %% ../../nbs/internals/cli/classify.ipynb #60fd67f1
@@ -252,7 +253,7 @@ def explain(
         with drawing(plot) as ax:
             plots.contributions(classifier, one, label, top=top, ax=ax)
 
-# %% ../../nbs/internals/cli/classify.ipynb #db90cc86
+# %% ../../nbs/internals/cli/classify.ipynb #8edc25eb
 @classify.command()
 @click.argument("source")
 @click.argument("test_file", required=False)
@@ -321,7 +322,7 @@ def _cross_validated(recipe: Recipe, examples: Labelled) -> list[tuple[Any, Any,
     groups = (
         group_repeats(inputs) if isinstance(inputs, list) else np.arange(len(labels))
     )
-    folds = [held for held in deal_folds(labels, groups) if held.any()]
+    folds = [held for held in stratified_folds(labels, groups) if held.any()]
     if not folds:
         raise ValueError(
             "every label has just one example, so there is nothing to hold out"

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['generate', 'complete', 'train', 'export', 'score', 'explain', 'evaluate']
 
-# %% ../../nbs/internals/cli/language.ipynb #6fc13f49
+# %% ../../nbs/internals/cli/language.ipynb #6bc32528
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -38,7 +38,8 @@ from ..lm.backoff import BackoffModel
 from ..lm.gibberish import GibberishDetector
 from ..lm.model import LanguageModel
 from ..lm.selection import compare_fits, describe, grouped_scores, make_folds
-from ..text.corpus import WeightedStrings, passages, weighted_strings
+from ..text.corpus import WeightedStrings, weighted_strings
+from ..text.running_text import passages
 
 # %% ../../nbs/internals/cli/language.ipynb #5bd55faa
 @click.command()

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Format', 'note', 'write_strings', 'write_passage', 'write_shaded', 'write_table', 'write_batches']
 
-# %% ../../nbs/internals/cli/output.ipynb #4693bd47
+# %% ../../nbs/internals/cli/output.ipynb #205f0ea6
 import csv
 import json
 import os
@@ -19,9 +19,10 @@ from typing import Any, Literal, TypeAlias
 import click
 import numpy as np
 
+from ..core.types import Text
 from ..text.alphabet import Special
 from ..text.colour import shade
-from ..text.strings import Text, shown, visible
+from ..text.strings import shown, visible
 
 # %% ../../nbs/internals/cli/output.ipynb #3be13c27
 Format: TypeAlias = Literal["text", "json", "csv"]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Acceptor', 'compile_acceptor', 'Constraints']
 
-# %% ../../nbs/internals/generate/constraints.ipynb #ac8992a4
+# %% ../../nbs/internals/generate/constraints.ipynb #5a0d767d
 import re
 import threading
 from collections.abc import Iterator, Sequence
@@ -17,10 +17,13 @@ from typing import Any
 
 import numpy as np
 
+from ..core.checks import as_whole_number
 from ..core.limits import LONGEST_CONSTRAINED, MOST_PATTERN_STATES
+from ..core.types import Bools, Ints, Text
 from .patterns import Expression, parse_pattern
-from ..text.alphabet import BOUNDARY, Alphabet
-from ..text.strings import Bools, Ints, Text, as_strings, as_whole_number
+from ..text.alphabet import Alphabet
+from ..text.streams import BOUNDARY
+from ..text.strings import as_strings
 
 # %% ../../nbs/internals/generate/constraints.ipynb #b19d9d49
 @dataclass(frozen=True)

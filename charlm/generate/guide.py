@@ -5,18 +5,18 @@
 # %% auto #0
 __all__ = ['TooLarge', 'reachable_pairs', 'one_step', 'guided_walk']
 
-# %% ../../nbs/internals/generate/guide.ipynb #0beeb04d
+# %% ../../nbs/internals/generate/guide.ipynb #8b2a2049
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ..core.limits import MOST_GUIDE_ARCS
+from ..core.types import Floats, Ints
 from .constraints import Acceptor
 from .sampling import Walk, backward_pass, normalised
 from ..ngram.automaton import Automaton
 from ..ngram.key_index import KeyIndex
-from ..text.alphabet import BOUNDARY
-from ..text.strings import Floats, Ints
+from ..text.streams import BOUNDARY
 
 # %% ../../nbs/internals/generate/guide.ipynb #e9e5dbc3
 class TooLarge(Exception):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TIERS', 'Tier', 'Request', 'Collector', 'generate_stream']
 
-# %% ../../nbs/internals/generate/novelty.ipynb #b2b87cad
+# %% ../../nbs/internals/generate/novelty.ipynb #7444147a
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import numpy as np
 
 from ..core.limits import LONGEST_CONSTRAINED
 from ..core.progress import progress
+from ..core.types import Bools, Ints
 from .constraints import Acceptor, Constraints
 from charlm.generate.sampler import (
     Sampler,
@@ -22,9 +23,9 @@ from charlm.generate.sampler import (
     guided_sampler,
 )
 from .sampling import beam_search
-from .summary import TrainingSummary, fingerprint
-from ..text.alphabet import keep_strings, string_spans, take_strings
-from ..text.strings import Bools, Ints
+from .summary import TrainingSummary
+from ..text.fingerprints import fingerprint
+from ..text.streams import keep_strings, string_spans, take_strings
 
 # %% ../../nbs/internals/generate/novelty.ipynb #87a75b89
 class Tier(NamedTuple):

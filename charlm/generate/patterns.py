@@ -5,15 +5,16 @@
 # %% auto #0
 __all__ = ['Expression', 'parse_pattern']
 
-# %% ../../nbs/internals/generate/patterns.ipynb #9fe0bcad
+# %% ../../nbs/internals/generate/patterns.ipynb #be23cc4e
 import re
 from typing import TypeAlias
 
 import numpy as np
 
 from ..core.limits import LONGEST_PATTERN
+from ..core.types import Bools
 from ..text.alphabet import Alphabet
-from ..text.strings import Bools, nfc
+from ..text.strings import nfc
 
 # %% ../../nbs/internals/generate/patterns.ipynb #49c5664a
 Expression: TypeAlias = list[

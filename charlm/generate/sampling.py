@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['Advance', 'Walk', 'at_random', 'draw_stream', 'reshaped', 'normalised', 'backward_pass', 'beam_search']
 
-# %% ../../nbs/chapters/05_generating.ipynb #cb51df06
+# %% ../../nbs/chapters/05_generating.ipynb #a0310a99
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..text.alphabet import BOUNDARY, keep_strings
-from ..text.strings import Floats, Ints
+from ..core.types import Floats, Ints
+from ..text.streams import BOUNDARY, keep_strings
 
 # %% ../../nbs/chapters/05_generating.ipynb #388812a6
 class Walk(NamedTuple):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Section', 'read_sections', 'parse_arpa', 'read_arpa']
 
-# %% ../../nbs/internals/io/arpa.ipynb #901424a0
+# %% ../../nbs/internals/io/arpa.ipynb #7ecef0a7
 import csv
 import io
 import re
@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.files import PathLike
 from ..core.limits import HIGHEST_ORDER, LARGEST_ALPHABET
+from ..core.types import Floats, Ints, PathLike
 from .inputs import ARPA_HEADER, Input, open_input
 from ..lm.arpa import ArpaModel, Entries
 from ..ngram.arpa_writer import END, START, UNKNOWN, symbol_for
-from ..text.alphabet import BOUNDARY, Alphabet
-from ..text.strings import Floats, Ints
+from ..text.alphabet import Alphabet
+from ..text.streams import BOUNDARY
 
 # %% ../../nbs/internals/io/arpa.ipynb #1dc3fd68
 class Section(NamedTuple):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BLOCK', 'ARPA_HEADER', 'Input', 'open_input', 'check_unpacked_size']
 
-# %% ../../nbs/internals/io/inputs.ipynb #6db0c9c6
+# %% ../../nbs/internals/io/inputs.ipynb #8a71dc70
 import codecs
 import gzip
 import io
@@ -17,8 +17,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..core.files import PathLike
 from ..core.limits import LARGEST_UNPACKED, LONGEST_STRING
+from ..core.types import PathLike
 from ..text.strings import nfc
 
 # %% ../../nbs/internals/io/inputs.ipynb #3aba729a

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['LAYOUTS', 'StringReader', 'summarise', 'read_strings', 'read_weighted']
 
-# %% ../../nbs/internals/io/lists.ipynb #87678672
+# %% ../../nbs/internals/io/lists.ipynb #ad56cbfe
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
-from ..core.files import PathLike
+from ..core.types import PathLike
 from .choosing import counts_column, strings_column, title
 from .inputs import Input, open_input
 from .numbers import decimal_mark, parse_numbers

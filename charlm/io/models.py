@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['load', 'parse_model']
 
-# %% ../../nbs/internals/io/models.ipynb #2d3b6102
+# %% ../../nbs/internals/io/models.ipynb #9a6a6f3f
 import re
 from collections.abc import Callable, Mapping
 from importlib import import_module
@@ -13,10 +13,11 @@ from typing import Any
 from zipfile import BadZipFile
 
 from ..core.archive import CannotOpen, is_archive, read_archive
-from ..core.files import PathLike
+from ..core.saving import unpack_model
+from ..core.types import PathLike
 from .inputs import open_input
 
-# %% ../../nbs/internals/io/models.ipynb #14ff168a
+# %% ../../nbs/internals/io/models.ipynb #a6019a83
 _KINDS = {
     "NGram": "lm.ngram",
     "LogLinearLM": "lm.loglinear.model",
@@ -24,7 +25,7 @@ _KINDS = {
     "GibberishDetector": "lm.gibberish",
     "NaiveBayes": "classify.naive_bayes",
     "MaxEnt": "classify.maxent",
-    "LogLinear": "classify.maxent",
+    "LogLinear": "classify.loglinear",
     "LogisticRegression": "classify.regression",
     "TextFeatures": "classify.text_features",
     "TextClassifier": "classify.text_classifier",
@@ -68,7 +69,7 @@ def parse_model(
                 f"holds a kind of model that this charlm lacks, {header['kind']!r}: upgrade charlm"
             )
         module = import_module(f"charlm.{_KINDS[header['kind']]}")
-        return getattr(module, header["kind"])._restore(header, arrays)
+        return unpack_model(getattr(module, header["kind"]), header, arrays)
     except CannotOpen as error:
         raise CannotOpen(f"{name} {error}") from None
     except _DAMAGE as error:

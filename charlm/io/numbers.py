@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['MISSING', 'looks_numeric', 'decimal_mark', 'parse_numbers']
 
-# %% ../../nbs/internals/io/numbers.ipynb #827a15d3
+# %% ../../nbs/internals/io/numbers.ipynb #bd9ca986
 import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..text.strings import Floats
+from ..core.types import Floats
 
 # %% ../../nbs/internals/io/numbers.ipynb #23535f7b
 def _number(decimal: str, thousands: str) -> re.Pattern[str]:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Entries', 'closed_tables', 'ArpaModel']
 
-# %% ../../nbs/internals/lm/arpa.ipynb #da164c60
+# %% ../../nbs/internals/lm/arpa.ipynb #a4b856d4
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.archive import Arrays, Header
+from ..core.types import Bools, Floats, Ints, Text
 from ..generate.sampling import draw_stream
 from ..generate.summary import TrainingSummary
 from .backoff import BackoffModel
@@ -22,8 +23,8 @@ from ..ngram.automaton import link_automaton, score_stream
 from ..ngram.codec import pack_counts, unpack_counts
 from ..ngram.counts import Counts, Table, tally
 from ..ngram.smoothing import Smoothed
-from ..text.alphabet import Alphabet, string_spans
-from ..text.strings import Bools, Floats, Ints, Text
+from ..text.alphabet import Alphabet
+from ..text.streams import string_spans
 
 # %% ../../nbs/internals/lm/arpa.ipynb #d4873010
 class Entries(NamedTuple):

@@ -5,21 +5,22 @@
 # %% auto #0
 __all__ = ['BackoffModel']
 
-# %% ../../nbs/internals/lm/backoff.ipynb #0883bd16
+# %% ../../nbs/internals/lm/backoff.ipynb #2649f5b1
 from collections.abc import Iterable
 from typing import Any
 
-from ..core.files import PathLike, replacing
+from ..core.files import replacing
+from ..core.types import Floats, Ints, PathLike, Text
+from ..generate.sampler import automaton_walk
 from ..generate.sampling import Walk
 from .model import LanguageModel
 from .scorer import contexts_as_stream
 from ..ngram.arpa_writer import arpa_chunks
 from ..ngram.automaton import score_stream, states_at
-from ..text.alphabet import BOUNDARY
 from ..text.case import fold
-from ..text.strings import Floats, Ints, Text
+from ..text.streams import BOUNDARY
 
-# %% ../../nbs/internals/lm/backoff.ipynb #f108d9ec
+# %% ../../nbs/internals/lm/backoff.ipynb #6ec605fd
 class BackoffModel(LanguageModel):
     "A language model that predicts each symbol from a fixed number before it."
 
@@ -53,6 +54,6 @@ class BackoffModel(LanguageModel):
         return score_stream(self._machine, stream)
 
     def _walk(self, context: Ints) -> Walk:
-        return self._machine.walk(
-            states_at(self._machine, *contexts_as_stream(context[None]))
+        return automaton_walk(
+            self._machine, states_at(self._machine, *contexts_as_stream(context[None]))
         )

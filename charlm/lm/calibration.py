@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['Calibration']
 
-# %% ../../nbs/internals/lm/calibration.ipynb #ad80aee8
+# %% ../../nbs/internals/lm/calibration.ipynb #6ed512fc
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..text.strings import Floats, Ints
+from ..core.types import Floats, Ints
 
 # %% ../../nbs/internals/lm/calibration.ipynb #9b0fac09
 @dataclass(frozen=True)

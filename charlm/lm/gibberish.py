@@ -5,17 +5,19 @@
 # %% auto #0
 __all__ = ['GibberishDetector']
 
-# %% ../../nbs/internals/lm/gibberish.ipynb #50043fa8
+# %% ../../nbs/internals/lm/gibberish.ipynb #3bf1bbe0
 import copy
 from collections.abc import Iterable
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from ..core.archive import Arrays, Header, Saveable
+from ..core.archive import Arrays, Header
+from ..core.checks import as_amount
+from ..core.saving import Saveable
+from ..core.types import Text
 from .model import LanguageModel
 from .ngram import NGram
-from ..text.strings import Text, as_amount
 
 # %% ../../nbs/internals/lm/gibberish.ipynb #d69c41c8
 class GibberishDetector(Saveable):

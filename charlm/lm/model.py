@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Options', 'LanguageModel']
 
-# %% ../../nbs/internals/lm/model.ipynb #3e61195d
+# %% ../../nbs/internals/lm/model.ipynb #5ab6cfde
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
@@ -13,20 +13,21 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from ..core.files import PathLike
+from ..core.checks import as_rng, as_whole_number
 from ..core.limits import LONGEST_SAMPLE, MOST_STRINGS
 from ..core.progress import progress
+from ..core.saving import save_model
+from ..core.types import Bools, Ints, PathLike, Seed, Text
 from ..generate.constraints import Constraints
 from ..generate.novelty import Request, generate_stream
 from ..generate.sampler import SamplingOptions, guided_sampler, without, writable
 from ..generate.sampling import at_random, beam_search, draw_stream
-from ..generate.summary import distinct_strings
 from .scorer import Scorer
-from ..text.alphabet import BOUNDARY, take_strings
 from ..text.case import fold, restore
-from ..text.strings import Bools, Ints, Seed, Text, as_rng, as_whole_number
+from ..text.fingerprints import distinct_strings
+from ..text.streams import BOUNDARY, take_strings
 
-# %% ../../nbs/internals/lm/model.ipynb #b0ab2364
+# %% ../../nbs/internals/lm/model.ipynb #88258a4b
 class Options(TypedDict, total=False):
     "The keyword arguments of `sample` and `generate`."
 
@@ -166,7 +167,7 @@ class LanguageModel(Scorer):
         )
         if with_strings and self._training:
             extra["string_weights"] = self._training.weights
-        self._write(path, without_functions, extra)
+        save_model(self, path, without_functions, extra)
 
     def _request(self, options: Options, seed: Seed) -> Request:
         self.alphabet  # raises if the model is not fitted

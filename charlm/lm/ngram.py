@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NGram']
 
-# %% ../../nbs/internals/lm/ngram.ipynb #0f7fe0e3
+# %% ../../nbs/internals/lm/ngram.ipynb #3d222d15
 import copy
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -16,8 +16,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.archive import Arrays, Header
+from ..core.checks import as_whole_number
 from ..core.limits import HIGHEST_ORDER
 from ..core.progress import in_parallel, progress
+from ..core.types import Bools, Floats, Ints, Text
 from ..generate.sampling import Advance
 from ..generate.summary import TrainingSummary
 from .backoff import BackoffModel
@@ -32,11 +34,11 @@ from charlm.ngram.codec import (
 )
 from ..ngram.counts import Counts, count_ngrams
 from ..ngram.smoothing import AddK, KneserNey, Smoother
-from ..text.alphabet import string_spans
 from ..text.batches import even_sample
 from ..text.case import CASES
 from ..text.corpus import Corpus, WeightedStrings, prepare
-from ..text.strings import Bools, Floats, Ints, Text, as_whole_number, nfc
+from ..text.streams import string_spans
+from ..text.strings import nfc
 
 # %% ../../nbs/internals/lm/ngram.ipynb #99c08d72
 _TRIGRAMS = (

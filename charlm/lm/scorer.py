@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Scorer', 'count_unknown', 'contexts_as_stream']
 
-# %% ../../nbs/internals/lm/scorer.ipynb #d4524463
+# %% ../../nbs/internals/lm/scorer.ipynb #d505f1e2
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
@@ -14,24 +14,23 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.archive import Arrays, Header, Saveable
+from ..core.archive import Arrays, Header
+from ..core.checks import as_weights
 from ..core.progress import track
+from ..core.saving import Saveable
+from ..core.types import Floats, Ints, Text
 from ..generate.sampler import Source
 from ..generate.sampling import Walk
-from ..generate.summary import TrainingSummary, distinct_strings
+from ..generate.summary import TrainingSummary
 from .calibration import Calibration
-from .likelihood import Scores, assign_parts
-from ..ngram.codec import pack_recollection, unpack_recollection
-from charlm.text.alphabet import (
-    BOUNDARY,
-    END,
-    Alphabet,
-    Special,
-    string_spans,
-    take_strings,
-)
+from .likelihood import Scores
+from .record_codec import pack_recollection, unpack_recollection
+from ..text.alphabet import END, Alphabet, Special
 from ..text.corpus import WeightedStrings, weighted_strings
-from ..text.strings import Floats, Ints, Text, as_strings, as_weights, shown
+from ..text.fingerprints import distinct_strings
+from ..text.folds import assign_parts
+from ..text.streams import BOUNDARY, string_spans, take_strings
+from ..text.strings import as_strings, shown
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,7 @@
 __all__ = ['HIGHEST_CHOSEN', 'WORTHWHILE_GAIN', 'grouped_scores', 'make_folds', 'compare_fits', 'tabulate', 'paired_difference',
            'cross_validate', 'compare', 'describe', 'choose_order']
 
-# %% ../../nbs/chapters/04_italian_names.ipynb #7cf578c1
+# %% ../../nbs/chapters/04_italian_names.ipynb #9d86028b
 import copy
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -14,16 +14,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..core.checks import as_whole_number
 from ..core.progress import track
-from ..generate.summary import distinct_strings
-from .likelihood import Scores, assign_parts
+from ..core.types import Ints, Seed, Text
+from .likelihood import Scores
 from .model import LanguageModel
 from ..ngram.automaton import build_automaton, score_stream
 from ..ngram.counts import Counts, count_ngrams
 from ..ngram.smoothing import Smoother
-from ..text.alphabet import keep_strings, string_spans
-from ..text.corpus import Corpus, WeightedStrings, passages, weighted_strings
-from ..text.strings import Ints, Seed, Text, as_whole_number, group_repeats
+from ..text.corpus import Corpus, WeightedStrings, weighted_strings
+from ..text.fingerprints import distinct_strings
+from ..text.folds import assign_parts
+from ..text.running_text import passages
+from ..text.streams import keep_strings, string_spans
+from ..text.strings import group_repeats
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['START', 'END', 'UNKNOWN', 'EMPTY', 'word_for', 'symbol_for', 'arpa_chunks']
 
-# %% ../../nbs/internals/ngram/arpa_writer.ipynb #1b207a7a
+# %% ../../nbs/internals/ngram/arpa_writer.ipynb #0d42e4fd
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -13,9 +13,10 @@ from functools import cache
 import numpy as np
 
 from ..core.progress import track
+from ..core.types import Floats, Ints, Numbers
 from .automaton import Automaton
-from ..text.alphabet import BOUNDARY, Alphabet
-from ..text.strings import Floats, Ints, Numbers
+from ..text.alphabet import Alphabet
+from ..text.streams import BOUNDARY
 
 # %% ../../nbs/internals/ngram/arpa_writer.ipynb #45a2df0f
 START, END, UNKNOWN, EMPTY = "<s>", "</s>", "<unk>", "<empty>"

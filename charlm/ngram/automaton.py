@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LANES', 'LONGEST_LANE', 'Automaton', 'build_automaton', 'link_automaton', 'states_at', 'score_stream']
 
-# %% ../../nbs/internals/ngram/automaton.ipynb #77a1278b
+# %% ../../nbs/internals/ngram/automaton.ipynb #c310d364
 import math
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -17,14 +17,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..core.progress import in_parallel
-from ..generate.sampling import Walk
+from ..core.types import Floats, Ints
 from .counts import Counts
 from .key_index import KeyIndex
 from .smoothing import Smoothed, Smoother, interpolate
-from ..text.alphabet import BOUNDARY, spread
-from ..text.strings import Floats, Ints
+from ..text.streams import BOUNDARY, joined_ranges
 
-# %% ../../nbs/internals/ngram/automaton.ipynb #0acd9552
+# %% ../../nbs/internals/ngram/automaton.ipynb #23e08b91
 @dataclass(frozen=True)
 class Automaton:
     "The states and arcs of a smoothed n-gram model."
@@ -57,15 +56,7 @@ class Automaton:
         "Every arc of the given states, and which of them it leaves."
         first = self._first_arc.take(states)
         sizes = self._first_arc.take(states + 1) - first
-        return np.repeat(np.arange(len(states)), sizes), spread(first, sizes)
-
-    def walk(self, start: Ints | None = None) -> Walk:
-        "The machine as a walk, from the start of a string or from a given state."
-        return Walk(
-            self.starts(1) if start is None else start,
-            self.next_log_probs,
-            lambda s, w: self.step(s, w)[1],
-        )
+        return np.repeat(np.arange(len(states)), sizes), joined_ranges(first, sizes)
 
     def strict(self, order: int) -> "Automaton":
         "The machine with no back-off from the contexts of this order, so that an unseen n-gram is impossible."

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Table', 'tally', 'unpack', 'count_windows', 'drop_blanks', 'Counts', 'count_ngrams']
 
-# %% ../../nbs/chapters/02_toy_example.ipynb #8f969652
+# %% ../../nbs/chapters/02_toy_example.ipynb #2a67c149
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add
@@ -14,9 +14,10 @@ from typing import Self
 import numpy as np
 
 from ..core.progress import track
+from ..core.types import Floats, Ints, Numbers
 from .key_index import KeyIndex
-from ..text.alphabet import BOUNDARY, Alphabet, string_spans
-from ..text.strings import Floats, Ints, Numbers
+from ..text.alphabet import Alphabet
+from ..text.streams import BOUNDARY, string_spans
 
 # %% ../../nbs/chapters/02_toy_example.ipynb #08296edf
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['KeyIndex']
 
-# %% ../../nbs/internals/ngram/key_index.ipynb #840a9193
+# %% ../../nbs/internals/ngram/key_index.ipynb #6008939c
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..text.strings import Bools, Ints
+from ..core.types import Bools, Ints
 
 # %% ../../nbs/internals/ngram/key_index.ipynb #34e4ebc8
 _CROWDED = -1

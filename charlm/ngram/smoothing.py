@@ -6,7 +6,7 @@
 __all__ = ['SMOOTHERS', 'Level', 'Smoother', 'Smoothed', 'interpolate', 'levels', 'AddK', 'WittenBell', 'estimate_discounts',
            'KneserNey']
 
-# %% ../../nbs/chapters/03_smoothing.ipynb #31a81858
+# %% ../../nbs/chapters/03_smoothing.ipynb #6841ec45
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.checks import as_amount
+from ..core.types import Bools, Floats, Ints, Numbers
 from .counts import Counts
-from ..text.alphabet import BOUNDARY
-from ..text.strings import Bools, Floats, Ints, Numbers, as_amount
+from ..text.streams import BOUNDARY
 
 # %% ../../nbs/chapters/03_smoothing.ipynb #2221dac4
 @dataclass(frozen=True)

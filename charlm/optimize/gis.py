@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['gis_step', 'gis_step_with_prior', 'gis']
 
-# %% ../../nbs/chapters/08_gis.ipynb #7be5615d
+# %% ../../nbs/chapters/08_gis.ipynb #01f6775d
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import wrightomega
 
+from ..core.types import Floats
 from .objective import Point
-from ..text.strings import Floats
 
 # %% ../../nbs/chapters/08_gis.ipynb #0a38caaf
 def gis_step(observed: Floats, expected: Floats, largest_total: float) -> Floats:

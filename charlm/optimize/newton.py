@@ -5,15 +5,15 @@
 # %% auto #0
 __all__ = ['Linear', 'MOST_NARROW', 'conjugate_gradients', 'by_blocks', 'by_diagonal', 'newton']
 
-# %% ../../nbs/internals/optimize/newton.ipynb #b1b4a351
+# %% ../../nbs/internals/optimize/newton.ipynb #bf61f0c8
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
+from ..core.types import Floats
 from .objective import Objective, Point, line_search
-from ..text.strings import Floats
 
 # %% ../../nbs/internals/optimize/newton.ipynb #e657b91d
 Linear: TypeAlias = Callable[[Floats], Floats]

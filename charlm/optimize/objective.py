@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['softmax', 'Objective', 'Point', 'line_search', 'gradient_ascent']
 
-# %% ../../nbs/chapters/07_log_linear.ipynb #8af11618
+# %% ../../nbs/chapters/07_log_linear.ipynb #12406890
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..text.strings import Floats, Ints
+from ..core.types import Floats, Ints
 
 # %% ../../nbs/chapters/07_log_linear.ipynb #0b00fdb8
 def softmax(scores: Floats) -> tuple[Floats, Floats]:

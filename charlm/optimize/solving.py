@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TOLERANCE', 'SOLVERS', 'Solution', 'solve', 'fit_matrix']
 
-# %% ../../nbs/internals/optimize/solving.ipynb #b1b4bdab
+# %% ../../nbs/internals/optimize/solving.ipynb #5b53d274
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -16,11 +16,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
+from ..core.checks import as_amount, as_whole_number
 from ..core.progress import progress
+from ..core.types import Floats, Ints
 from .gis import gis
 from .newton import MOST_NARROW, newton
 from .objective import Objective, Point, gradient_ascent
-from ..text.strings import Floats, Ints, as_amount, as_whole_number
 
 # %% ../../nbs/internals/optimize/solving.ipynb #9b4e4e66
 TOLERANCE = 1e-7

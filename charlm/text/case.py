@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['RULES', 'CASES', 'fold', 'restore', 'choose_rule']
 
-# %% ../../nbs/internals/text/case.ipynb #a8e282a1
+# %% ../../nbs/internals/text/case.ipynb #dbb18d93
 import re
 from collections.abc import Callable, Sequence
 
-from .strings import Text, nfc
+from ..core.types import Text
+from .strings import nfc
 
 # %% ../../nbs/internals/text/case.ipynb #fe276622
 _WORD_START = re.compile(r"(?<![\w\u0300-\u036f'’])\w|(?<=\b\w['’])\w")

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['hash_text', 'hash_spans', 'mix']
 
-# %% ../../nbs/internals/text/hashing.ipynb #8698330f
+# %% ../../nbs/internals/text/hashing.ipynb #37091b2e
 from functools import cache
 from hashlib import blake2b
 
 import numpy as np
 
-from .strings import Ints
+from ..core.types import Ints
 
 # %% ../../nbs/internals/text/hashing.ipynb #40f4809b
 _BASE = 0xD1342543DE82EF95

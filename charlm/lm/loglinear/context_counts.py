@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_TEMPLATES', 'context_keys', 'ContextCounts']
 
-# %% ../../../nbs/internals/lm/loglinear/context_counts.ipynb #d98e50bd
+# %% ../../../nbs/internals/lm/loglinear/context_counts.ipynb #4fd7d605
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -14,10 +14,10 @@ import numpy as np
 
 from ...core.archive import Arrays
 from ...core.progress import track
+from ...core.types import Floats, Ints
 from .templates import History, Template
 from ...ngram.counts import tally
 from ...ngram.key_index import KeyIndex
-from ...text.strings import Floats, Ints
 
 # %% ../../../nbs/internals/lm/loglinear/context_counts.ipynb #2dc203a1
 MOST_TEMPLATES = 128

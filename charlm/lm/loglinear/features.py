@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SITUATIONS', 'CONFIDENCES', 'KINDS', 'SCALE', 'evidence', 'count_weights', 'Features', 'starting_weights', 'adagrad']
 
-# %% ../../../nbs/chapters/10_log_linear_language_model.ipynb #ba62dda4
+# %% ../../../nbs/chapters/10_log_linear_language_model.ipynb #9d0726eb
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
+from ...core.types import Floats, Ints
 from ...optimize.objective import Objective
-from ...text.strings import Floats, Ints
 
 # %% ../../../nbs/chapters/10_log_linear_language_model.ipynb #1ca98bd1
 def evidence(

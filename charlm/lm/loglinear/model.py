@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FOLDS', 'deal_positions', 'training_batches', 'LogLinearLM']
 
-# %% ../../../nbs/internals/lm/loglinear/model.ipynb #22cb9d6f
+# %% ../../../nbs/internals/lm/loglinear/model.ipynb #f10cd35b
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from ...core.archive import Arrays, Header
 from ...core.progress import progress
-from ..likelihood import assign_parts
+from ...core.types import Bools, Floats, Ints, Text
 from .context_counts import MOST_TEMPLATES, ContextCounts
 from charlm.lm.loglinear.features import (
     KINDS,
@@ -34,9 +34,10 @@ from ..scorer import contexts_as_stream
 from ...ngram.automaton import build_automaton
 from ...ngram.counts import Counts, count_ngrams
 from ...optimize.objective import softmax
-from ...text.alphabet import BOUNDARY, string_spans
 from ...text.corpus import Corpus
-from ...text.strings import Bools, Floats, Ints, Text, group_repeats
+from ...text.folds import assign_parts
+from ...text.streams import BOUNDARY, string_spans
+from ...text.strings import group_repeats
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['CUTS', 'learn_classes']
 
-# %% ../../../nbs/internals/lm/loglinear/symbol_classes.ipynb #7d877774
+# %% ../../../nbs/internals/lm/loglinear/symbol_classes.ipynb #106c348a
 import numpy as np
 
+from ...core.types import Ints
 from ...ngram.counts import Counts
-from ...text.alphabet import BOUNDARY
-from ...text.strings import Ints
+from ...text.streams import BOUNDARY
 
 # %% ../../../nbs/internals/lm/loglinear/symbol_classes.ipynb #750ba78b
 CUTS, _COMPANY = 3, 64

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Tables']
 
-# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #b1f4d52b
+# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #e9168a14
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,15 +13,15 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from ...core.types import Floats, Ints
 from .context_counts import ContextCounts
 from .features import SITUATIONS, Features, evidence
 from .templates import History, Template
 from ...ngram.automaton import Automaton, states_at
 from ...ngram.counts import Counts
-from ...text.alphabet import spread
-from ...text.strings import Floats, Ints
+from ...text.streams import joined_ranges
 
-# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #383ed397
+# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #115218de
 _TOTAL_BAND = np.searchsorted([0, 1, 2, 3, 4, 6, 9, 14, 24, 48, 128], np.arange(130))
 _DISTINCT_BAND = np.searchsorted([0, 1, 2, 3, 5, 8, 13], np.arange(15))
 
@@ -82,7 +82,7 @@ class Tables:
 
         flat = sizes.ravel()
         rows, starts = (
-            spread(first.ravel(), flat),
+            joined_ranges(first.ravel(), flat),
             np.append(np.int32(0), flat.cumsum(dtype=np.int32)),
         )
         count, symbol = self.contexts.count.take(rows), self.contexts.symbol.take(rows)

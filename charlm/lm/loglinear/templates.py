@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Template', 'default_templates', 'History']
 
-# %% ../../../nbs/internals/lm/loglinear/templates.ipynb #55c7034b
+# %% ../../../nbs/internals/lm/loglinear/templates.ipynb #9a73020a
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,10 +14,11 @@ from typing import Any
 
 import numpy as np
 
+from ...core.types import Bools, Ints
 from .symbol_classes import CUTS
-from ...text.alphabet import BOUNDARY, UNKNOWN, Alphabet, string_spans
+from ...text.alphabet import UNKNOWN, Alphabet
 from ...text.hashing import hash_spans, hash_text, mix
-from ...text.strings import Bools, Ints
+from ...text.streams import BOUNDARY, string_spans
 
 # %% ../../../nbs/internals/lm/loglinear/templates.ipynb #1254f97c
 _PART = re.compile(r"[sfvkabm][1-9]\d?|w\d|position|first|column|line")
