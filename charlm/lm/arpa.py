@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Entries', 'closed_tables', 'ArpaModel']
 
-# %% ../../nbs/internals/lm/arpa.ipynb #a4b856d4
+# %% ../../nbs/internals/lm/arpa.ipynb #e2c0840a
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -21,8 +21,10 @@ from ..generate.summary import TrainingSummary
 from .backoff import BackoffModel
 from ..ngram.automaton import link_automaton, score_stream
 from ..ngram.codec import pack_counts, unpack_counts
-from ..ngram.counts import Counts, Table, tally
+from ..ngram.counts import Counts
 from ..ngram.smoothing import Smoothed
+from ..ngram.tables import Table
+from ..ngram.tally import tally
 from ..text.alphabet import Alphabet
 from ..text.streams import string_spans
 

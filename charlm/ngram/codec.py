@@ -5,14 +5,15 @@
 # %% auto #0
 __all__ = ['pack_smoother', 'unpack_smoother', 'pack_counts', 'unpack_counts']
 
-# %% ../../nbs/internals/ngram/codec.ipynb #29f9ded5
+# %% ../../nbs/internals/ngram/codec.ipynb #9c6b4117
 from dataclasses import asdict
 
 import numpy as np
 
 from ..core.archive import Arrays, Header, require
-from .counts import Counts, Table
+from .counts import Counts
 from .smoothing import SMOOTHERS, Smoother
+from .tables import Table
 from ..text.alphabet import Alphabet
 from ..text.case import RULES
 from ..text.streams import BOUNDARY

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_TEMPLATES', 'context_keys', 'ContextCounts']
 
-# %% ../../../nbs/internals/lm/loglinear/context_counts.ipynb #4fd7d605
+# %% ../../../nbs/internals/lm/loglinear/context_counts.ipynb #3d1eda5a
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -16,8 +16,8 @@ from ...core.archive import Arrays
 from ...core.progress import track
 from ...core.types import Floats, Ints
 from .templates import History, Template
-from ...ngram.counts import tally
 from ...ngram.key_index import KeyIndex
+from ...ngram.tally import tally
 
 # %% ../../../nbs/internals/lm/loglinear/context_counts.ipynb #2dc203a1
 MOST_TEMPLATES = 128
