@@ -1,6 +1,7 @@
 """The three solvers and Naive Bayes, against scikit-learn and against their own theory."""
 
 import tracemalloc
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -9,7 +10,10 @@ from sklearn import linear_model, naive_bayes
 from sklearn.exceptions import ConvergenceWarning
 
 from charlm import LogLinear, MaxEnt, NaiveBayes
-from charlm.optimize.objective import Objective
+from charlm.optimize.gis import gis
+from charlm.optimize.newton import newton
+from charlm.optimize.objective import Objective, gradient_ascent, softmax
+from charlm.optimize.solving import fit_matrix, solve
 
 each_solver = pytest.mark.parametrize("solver", ["auto", "gis", "gradient"])
 
@@ -151,3 +155,66 @@ def test_unsmoothed_naive_bayes_is_never_nan(kind):
     model = NaiveBayes(kind, alpha=0).fit([[1, 0, 0], [0, 1, 0]], ["a", "b"])
     probs = model.predict_proba([[1, 0, 0], [1, 1, 0], [0, 0, 1], [0, 0, 0]])
     assert np.allclose(probs[:, 0], [1, 0.5, 0.5, 0.5])
+
+
+def fitted_probs(solver, n_labels, form=np.array, l2=2):
+    matrix, labels, counts = problem(n_labels)
+    matrix[labels == 1, 0] = 0
+    solution = fit_matrix(form(matrix), labels, n_labels, counts, l2, solver=solver)
+    assert solution.converged
+    scores = matrix @ solution.weights[:-1] + solution.weights[-1]
+    if scores.shape[1] == 1:
+        scores = np.hstack([0 * scores, scores])
+    return softmax(scores)[0]
+
+
+@pytest.mark.parametrize("function", [gis, gradient_ascent, newton])
+@pytest.mark.parametrize("n_labels", [2, 3])
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_any_function_can_be_the_solver(function, n_labels, form):
+    def own(start):
+        yield from function(start)
+
+    expected = fitted_probs("auto", n_labels)
+    assert np.allclose(fitted_probs(own, n_labels, form), expected, atol=1e-4)
+
+
+def starting_point():
+    matrix, labels, counts = problem(3)
+    return Objective(matrix, labels, 3, 3, counts, np.ones((6, 1))).at_zero()
+
+
+@pytest.mark.parametrize("steps", [0, 2])
+def test_a_solver_that_stops_early_has_not_converged(steps):
+    solution = solve(starting_point(), lambda start: islice(newton(start), steps))
+    assert not solution.converged and len(solution.history) == steps + 1
+
+
+def test_a_solver_may_yield_only_its_answer():
+    def in_one_go(start):
+        yield start.objective.at(solve(start).weights)
+
+    solution = solve(starting_point(), in_one_go)
+    assert solution.converged and len(solution.history) == 2
+
+
+@pytest.mark.parametrize(
+    ("solver", "message"),
+    [
+        ("lbfgs", "one of auto, gis, gradient, not 'lbfgs'"),
+        (["gis"], "or a function"),
+        (None, "or a function"),
+        (lambda start: start, "returned Point"),
+        (lambda start: [start.weights], "yielded ndarray"),
+        (lambda start: [None], "yielded NoneType"),
+        (lambda start: [start.objective.at(start.weights * np.nan)], "diverged"),
+    ],
+)
+def test_a_bad_solver_is_named(solver, message):
+    with pytest.raises(ValueError, match=message):
+        solve(starting_point(), solver)
+
+
+def test_the_gis_function_refuses_a_negative_feature():
+    with pytest.raises(ValueError, match="non-negative"):
+        fit_matrix(np.array([[1.0], [-2]]), np.arange(2), 2, np.ones(2), 1, solver=gis)

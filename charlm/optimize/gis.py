@@ -22,7 +22,7 @@ def gis_step(observed: Floats, expected: Floats, largest_total: float) -> Floats
         / largest_total
     )
 
-# %% ../../nbs/chapters/08_gis.ipynb #df10fb1f
+# %% ../../nbs/chapters/08_gis.ipynb #0e15b608
 def gis_step_with_prior(
     unspent: Floats, expected: Floats, largest_total: float, penalty: Floats
 ) -> Floats:
@@ -40,6 +40,8 @@ def gis_step_with_prior(
 def gis(point: Point) -> Iterator[Point]:
     "Ever better points, by iterative scaling."
     objective = point.objective
+    if objective.matrix.min() < 0:
+        raise ValueError("GIS needs non-negative features")
     largest_total = float(objective.matrix.sum(axis=1).max()) or 1.0
     penalised = np.flatnonzero(objective.penalty)
     penalty = objective.penalty[penalised]
