@@ -104,3 +104,38 @@ def test_unsmoothed_gives_inf_for_a_zero_and_is_uniform_after_an_unseen_context(
     assert model.loss(["ba"]) == model.perplexity(["ba"]) == math.inf
     assert model.loss(["ba", "ab"], weights=[0, 1]) == model.loss("ab")
     assert np.allclose(list(model.next_probs("aa").values()), 1 / 3)
+
+
+class OwnAddK:
+    """A reader's smoother: no base class, no dataclass, and no hash."""
+
+    __hash__ = None
+
+    def __init__(self, k):
+        self.k = k
+
+    def discount(self, level):
+        kept = np.where(level.longest, level.count, 0)
+        return level.normalise(kept, np.full(level.contexts, self.k * level.size))
+
+
+class OwnSubclass(WittenBell):
+    pass
+
+
+@pytest.mark.parametrize("order", [None, 0, 3])
+def test_any_object_with_a_discount_method_is_a_smoother(names, order):
+    own = NGram(order, OwnAddK(0.5)).fit(names)
+    built_in = NGram(order, AddK(0.5)).fit(names)
+    assert own.order == built_in.order
+    assert np.array_equal(own.log_prob(names), built_in.log_prob(names))
+    assert own.generate(5, seed=0) == built_in.generate(5, seed=0)
+
+
+@pytest.mark.parametrize("smoother", [OwnAddK(0.5), OwnSubclass()])
+def test_a_readers_smoother_says_why_it_cannot_be_saved(smoother, tmp_path):
+    model = NGram(2, smoother).fit(["ab", "bb"])
+    reason = f"cannot save {type(smoother).__name__}.*a file holds no code"
+    with pytest.raises(ValueError, match=reason):
+        model.save(tmp_path / "model.charlm")
+    assert not list(tmp_path.iterdir())
