@@ -58,7 +58,7 @@ def _axes(ax: Axes | None, width: float, height: float) -> Axes:
 def _labels(symbols: Iterable[object]) -> list[str]:
     return [visible(str(symbol)).replace(" ", "␣") for symbol in symbols]
 
-# %% ../nbs/internals/plots.ipynb #5f747b16
+# %% ../nbs/internals/plots.ipynb #128f80bc
 def counts(model: NGram, *, top: int = 40, ax: Axes | None = None) -> Axes:
     "How often each of the `top` commonest symbols followed each other."
     ids = _commonest(model, top)
@@ -75,7 +75,7 @@ def counts(model: NGram, *, top: int = 40, ax: Axes | None = None) -> Axes:
 def probabilities(model: NGram, *, top: int = 40, ax: Axes | None = None) -> Axes:
     "The probability of each of the `top` commonest symbols, at the start and after each first symbol."
     ids = _commonest(model, top)
-    grid = np.exp(model._next_log_probs(ids[:, None])[:, ids])
+    grid = np.exp(model.next_log_probs(ids[:, None])[:, ids])
     return _heat_map(
         grid, [model.alphabet.outcomes[i] for i in ids], "probability", ".2f", ax
     )

@@ -53,7 +53,7 @@ def test_log_prob_is_the_sum_of_next_probs(model):
 def test_the_quick_scorer_equals_the_one_method(model, names):
     stream = model.alphabet.encode([name[::-1] for name in names] + names + ["", "ñ"])
     assert np.allclose(
-        model._symbol_log_probs(stream), LanguageModel._symbol_log_probs(model, stream)
+        model.symbol_log_probs(stream), LanguageModel.symbol_log_probs(model, stream)
     )
 
 

@@ -46,7 +46,7 @@ def test_leaving_out_by_subtraction_is_refitting(names):
     )
     expected = model.fit(names[50:], weights[50:]).log_prob(names)
     model.fit(names, weights)
-    score = model._leaving_out(model.alphabet.encode(names[:50]), weights[:50])
+    score = model.leaving_out(model.alphabet.encode(names[:50]), weights[:50])
     assert np.isclose(score(model.alphabet.encode(names)).sum(), expected.sum())
 
 

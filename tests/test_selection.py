@@ -58,7 +58,7 @@ def test_cross_validation_equals_doing_it_by_hand(names):
     ).std()
     assert table.difference_se.tolist() == [pytest.approx(spread, rel=0.1), 0]
     assert np.allclose(table.difference, table.loss - table.loss.min())
-    assert all(model._alphabet is None for model in models)
+    assert all(model._repr_html_() is None for model in models)
 
 
 def test_repeats_neither_leak_nor_shrink_the_error(names):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['generate', 'complete', 'train', 'export', 'score', 'explain', 'evaluate']
 
-# %% ../../nbs/internals/cli/language.ipynb #6bc32528
+# %% ../../nbs/internals/cli/language.ipynb #f3f617b8
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -35,9 +35,12 @@ from ..core.progress import progress
 from ..io.inputs import open_input
 from ..io.sheets import line_batches
 from ..lm.backoff import BackoffModel
-from ..lm.gibberish import GibberishDetector
+from ..lm.display import describe
+from ..lm.explaining import explanation_columns
+from ..lm.gibberish import GibberishDetector, flag
 from ..lm.model import LanguageModel
-from ..lm.selection import compare_fits, describe, grouped_scores, make_folds
+from ..lm.scoring import score_columns
+from ..lm.selection import Trial, compare_fits, grouped_scores, make_folds
 from ..text.corpus import WeightedStrings, weighted_strings
 from ..text.running_text import passages
 
@@ -158,7 +161,7 @@ def complete(
     model = reader.model(source, recipe)
     write_strings(model.complete(_typed(prefix, model), number), format)
 
-# %% ../../nbs/internals/cli/language.ipynb #2bee0a41
+# %% ../../nbs/internals/cli/language.ipynb #06b8f7fe
 @click.command()
 @click.argument("file")
 @output_option
@@ -193,10 +196,10 @@ def export(source: str, output: Path, recipe: Recipe, reader: Reader) -> None:
     model.to_arpa(output)
     note(
         f"wrote {model!r} to {output}"
-        + "; KenLM's stock build stops at order 6" * (model._machine.order > 6)
+        + "; KenLM's stock build stops at order 6" * (model.automaton.order > 6)
     )
 
-# %% ../../nbs/internals/cli/language.ipynb #45fa8cf8
+# %% ../../nbs/internals/cli/language.ipynb #689ed68c
 @click.command()
 @click.argument("source")
 @click.argument("strings", nargs=-1)
@@ -227,16 +230,15 @@ def score(
     detector = None if false_alarm is None else GibberishDetector(false_alarm, model)
 
     def scored(batch: Any) -> dict[str, Any]:
-        columns = model._score_columns(
-            [_typed(string, model) for string in batch]
-            if model.alphabet.tokens
-            else list(batch)
+        typed = (
+            [_typed(s, model) for s in batch] if model.alphabet.tokens else list(batch)
         )
-        return columns | (
-            {"gibberish": detector._flags(columns["percentile"] / 100)}
-            if detector
-            else {}
-        )
+        columns = score_columns(model, typed)
+        if detector:
+            columns["gibberish"] = flag(
+                model, columns["percentile"], detector.false_alarm
+            )
+        return {"string": typed, **columns}
 
     write_batches(
         map(scored, _lines_of_stdin(reader.encoding) if from_stdin else [strings]),
@@ -267,14 +269,14 @@ def explain(
 ) -> None:
     "Show how surprising each symbol of STRING is."
     model = reader.model(source, recipe)
-    columns = model._explanation_columns(_typed(string, model))
+    columns = explanation_columns(model, _typed(string, model))
     if format == "text":
         write_shaded(
             columns["symbol"], columns["surprise"], " " * model.alphabet.tokens
         )
     write_table(columns, format)
 
-# %% ../../nbs/internals/cli/language.ipynb #18a8225f
+# %% ../../nbs/internals/cli/language.ipynb #060d3a21
 @click.command()
 @click.argument("file")
 @click.option(
@@ -344,7 +346,7 @@ def evaluate(
     pairs = (
         make_folds(passages(data), folds, seed)
         if held_out is None
-        else [(data, weighted_strings(*held_out))]
+        else [Trial(data, weighted_strings(*held_out))]
     )
     if recipe.model == "loglinear":
         models.insert(0, Recipe(case=recipe.case).unfitted())

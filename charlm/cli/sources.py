@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['recipe_options', 'reader_options', 'Recipe', 'Reader']
 
-# %% ../../nbs/internals/cli/sources.ipynb #8dbaec92
+# %% ../../nbs/internals/cli/sources.ipynb #631ea24f
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -24,6 +24,7 @@ from ..io.lists import LAYOUTS, StringReader
 from ..io.models import parse_model
 from ..lm.model import LanguageModel
 from ..lm.ngram import NGram
+from ..lm.ngram_fitting import count_batches
 from ..ngram.smoothing import SMOOTHERS, AddK, Smoother
 from ..text.batches import Sample, even_sample
 from ..text.case import CASES
@@ -91,7 +92,7 @@ recipe_options = bundle(
     ),
 )
 
-# %% ../../nbs/internals/cli/sources.ipynb #e1b96ae9
+# %% ../../nbs/internals/cli/sources.ipynb #9232cecf
 @dataclass(frozen=True)
 class Reader:
     "How to read a source."
@@ -127,8 +128,8 @@ class Reader:
         with _rereadable(source) as path:
             sample = self._open(source, path, even_sample)
             if isinstance(sample, Sample) and sample.total > len(sample.part.strings):
-                return model._fit_batches(
-                    sample.part, sample.total, self._batches(path)
+                return model.adopt(
+                    count_batches(model.requested, sample, self._batches(path))
                 )
         return (
             model.fit(*sample.part)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TIERS', 'Tier', 'Request', 'Collector', 'generate_stream']
 
-# %% ../../nbs/internals/generate/novelty.ipynb #7444147a
+# %% ../../nbs/internals/generate/novelty.ipynb #37949456
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -18,16 +18,15 @@ from .constraints import Acceptor, Constraints
 from charlm.generate.sampler import (
     Sampler,
     SamplingOptions,
-    Source,
     free_sampler,
     guided_sampler,
 )
 from .sampling import beam_search
-from .summary import TrainingSummary
+from .source import Source
 from ..text.fingerprints import fingerprint
 from ..text.streams import keep_strings, string_spans, take_strings
 
-# %% ../../nbs/internals/generate/novelty.ipynb #87a75b89
+# %% ../../nbs/internals/generate/novelty.ipynb #2344dc98
 class Tier(NamedTuple):
     "One level of preference."
 
@@ -51,19 +50,18 @@ class Request:
 
     def __init__(
         self,
-        model: Source,
-        memory: TrainingSummary,
+        source: Source,
         constraints: Constraints,
         dials: SamplingOptions,
         rng: "np.random.Generator",
     ) -> None:
-        self.model, self.memory, self.constraints, self.dials, self.rng = (
-            model,
-            memory,
+        self.source, self.constraints, self.dials, self.rng = (
+            source,
             constraints,
             dials,
             rng,
         )
+        model, memory = source, source.summary
         self.acceptor: Acceptor | None = (
             constraints.acceptor(model.alphabet) if constraints else None
         )
@@ -88,7 +86,7 @@ class Request:
     def lengths(self, tier: Tier) -> tuple[int, int]:
         "The user's own limits replace the usual ones."
         shortest, longest = (
-            self.memory.usual_lengths
+            self.source.summary.usual_lengths
             if tier.usual_length
             else (self.shortest, self.longest)
         )
@@ -101,36 +99,36 @@ class Request:
             )
         return shortest, min(longest, self.longest)
 
-    def drawer(self, tier: Tier = TIERS[-1], cut: int | None = None) -> Sampler:
+    def sampler(self, tier: Tier = TIERS[-1], cut: int | None = None) -> Sampler:
         "A way to draw. Without constraints it ignores the tier, which is then met by rejection."
         if self.acceptor is None:
             return free_sampler(
-                self.model, self.dials, cut or self.lengths(tier)[1] + 1, self.rng
+                self.source, self.dials, cut or self.lengths(tier)[1] + 1, self.rng
             )
-        drawer = guided_sampler(
-            self.model,
+        sampler = guided_sampler(
+            self.source,
             self.acceptor,
             self.lengths(tier),
             self.dials,
             self.rng,
             tier.familiar,
         )
-        if tier == TIERS[-1] and drawer.log_chance == -np.inf:
+        if tier == TIERS[-1] and sampler.log_chance == -np.inf:
             raise ValueError(
                 "every string that fits the constraints has probability zero in this model; smooth it more"
             )
-        return drawer
+        return sampler
 
     def meets(self, stream: Ints, tier: Tier) -> Bools:
         (shortest, longest), lengths = self.lengths(tier), string_spans(stream)[1] - 1
         good = (lengths >= max(shortest, 1)) & (lengths <= longest)
         return (
-            good & self.model._familiar(stream, tier.familiar)
+            good & self.source.proposal.seen.cover(stream, tier.familiar)
             if tier.familiar
             else good
         )
 
-# %% ../../nbs/internals/generate/novelty.ipynb #812d9a9e
+# %% ../../nbs/internals/generate/novelty.ipynb #51cb405f
 class Collector:
     "The distinct, new strings found so far."
 
@@ -146,9 +144,9 @@ class Collector:
 
     def take(self, stream: Ints) -> int:
         "Keep what is wanted of `stream`, in order, and say how many that was."
-        prints = fingerprint(stream, self.request.model.alphabet)
+        prints = fingerprint(stream, self.request.source.alphabet)
         first = np.sort(np.unique(prints, return_index=True)[1])
-        first = first[~self.request.memory.holds(prints[first])]
+        first = first[~self.request.source.summary.holds(prints[first])]
         first = first[
             np.array(
                 [value not in self.taken for value in prints[first].tolist()], bool
@@ -161,12 +159,17 @@ class Collector:
 
     def by_drawing(self, tier: Tier) -> Iterator[None]:
         "Draw until there are enough or the tier runs dry, yielding after each batch."
-        drawer, batch, drawn, found = self.request.drawer(tier), 5 * self.lacking, 0, 0
+        sampler, batch, drawn, found = (
+            self.request.sampler(tier),
+            5 * self.lacking,
+            0,
+            0,
+        )
         large = min(
-            max(1_000_000 // len(self.request.model.alphabet), 200), _LARGE_BATCH
+            max(1_000_000 // len(self.request.source.alphabet), 200), _LARGE_BATCH
         )  # a large alphabet is slow
-        while self.lacking and drawer.log_chance > -np.inf:
-            stream = drawer.draw(batch)
+        while self.lacking and sampler.log_chance > -np.inf:
+            stream = sampler.draw(batch)
             found += self.take(keep_strings(stream, self.request.meets(stream, tier)))
             drawn += max(len(string_spans(stream)[0]), 10)
             yield
@@ -178,10 +181,12 @@ class Collector:
 
     def by_listing(self) -> None:
         "Go through the likeliest strings in a random order that favours the likely and the preferred."
-        request, drawer = self.request, self.request.drawer()
-        width = min(max(_FEW, 3 * self.n), 2_000_000 // len(request.model.alphabet) + 1)
+        request, sampler = self.request, self.request.sampler()
+        width = min(
+            max(_FEW, 3 * self.n), 2_000_000 // len(request.source.alphabet) + 1
+        )
         stream, log_probs, missed = beam_search(
-            drawer.walk, width, drawer.longest - (request.acceptor is None)
+            sampler.walk, width, sampler.longest - (request.acceptor is None)
         )
         tiers = np.argmax(
             [

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TrainingSummary']
 
-# %% ../../nbs/internals/generate/summary.ipynb #06467689
+# %% ../../nbs/internals/generate/summary.ipynb #bedea42c
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,9 +14,10 @@ import numpy as np
 from ..core.types import Bools, Floats, Ints
 from ..text.alphabet import Alphabet
 from ..text.fingerprints import fingerprint
+from ..text.running_text import is_too_long_to_list
 from ..text.streams import string_spans
 
-# %% ../../nbs/internals/generate/summary.ipynb #aaf3e670
+# %% ../../nbs/internals/generate/summary.ipynb #914e15b8
 @dataclass(frozen=True)
 class TrainingSummary:
     "What a model remembers of its training strings, apart from counts."
@@ -53,9 +54,9 @@ class TrainingSummary:
         return shortest, longest
 
     @property
-    def running_text(self) -> bool:
+    def too_long_to_list(self) -> bool:
         "Are the strings too long to be entries of a list?"
-        return self.usual_lengths[0] > 1000
+        return is_too_long_to_list(self.usual_lengths[0])
 
     def holds(self, prints: Ints) -> Bools:
         "Is each fingerprint that of a training string?"

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Scores', 'split']
 
-# %% ../../nbs/chapters/01_likelihood.ipynb #e8df4a72
+# %% ../../nbs/chapters/01_likelihood.ipynb #77bec865
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -13,64 +13,69 @@ from typing import Any, Self
 import numpy as np
 
 from ..core.types import Floats, Numbers, Seed, Text
+from .shares import as_shares, cut_in_order
 from ..text.folds import assign_parts
+from ..text.running_text import is_running_text
 from ..text.strings import as_strings, group_repeats
 
-# %% ../../nbs/chapters/01_likelihood.ipynb #612849de
+# %% ../../nbs/chapters/01_likelihood.ipynb #ac01a23f
 @dataclass(frozen=True)
 class Scores:
-    "How a model did on each of a list of strings."
+    """How a model did on each of N strings."""
 
-    log_prob: Numbers  # log p(x)
-    symbols: Numbers  # T: the number of predictions, the end included
+    log_prob: Numbers  # (N,): log p(x)
+    symbols: Numbers  # (N,): T, the number of predictions, the end included
 
     @property
     def loss(self) -> float:
-        "The mean negative log-probability of a symbol."
-        return float(0.0 - self.log_prob.sum() / self.symbols.sum())
+        """The mean negative log-probability of a symbol."""
+        mean_log_prob = self.log_prob.sum() / self.symbols.sum()
+        return float(0.0 - mean_log_prob)  # a bare minus sign could give -0.0
 
     @property
     def error(self) -> float:
-        "The standard error of the loss, if the strings are independent."
+        """The standard error of the loss, if the strings are independent."""
         n = len(self.symbols)
         if n < 2 or not np.isfinite(self.loss):
             return np.inf
         excess = -self.log_prob - self.loss * self.symbols
-        return float(np.sqrt((excess**2).sum() * n / (n - 1)) / self.symbols.sum())
+        variance_of_total = (excess**2).sum() * n / (n - 1)
+        return float(np.sqrt(variance_of_total) / self.symbols.sum())
 
     def weighted(self, weights: Floats) -> Self:
-        "The scores if each string counted `weights` times."
-        return type(self)(
-            np.where(weights > 0, self.log_prob, 0) * weights, self.symbols * weights
-        )
+        """The scores if each string counted `weights` times."""
+        # A string of weight 0 counts for nothing, even if it is impossible.
+        log_prob = np.where(weights > 0, self.log_prob, 0)
+        return type(self)(log_prob * weights, self.symbols * weights)
 
-# %% ../../nbs/chapters/01_likelihood.ipynb #45579772
+# %% ../../nbs/chapters/01_likelihood.ipynb #f615eb2f
 def split(
     strings: Iterable[Text],
-    fractions: Sequence[float] = (
-        0.8,
-        0.1,
-        0.1,
-    ),  # each part's share of the distinct strings
+    fractions: Sequence[float] = (0.8, 0.1, 0.1),
     seed: Seed = 0,
 ) -> tuple[list[Any], ...]:
-    "Random parts of `strings`, each in the original order, with all repeats of a string in the same part."
-    items, shares = as_strings(strings), np.asarray(fractions)
-    if (
-        shares.dtype.kind not in "fi"
-        or shares.ndim != 1
-        or (shares < 0).any()
-        or not np.isclose(shares.sum(), 1)
-    ):
-        raise ValueError(
-            f"fractions must be shares that add up to 1, such as (0.9, 0.1), not {fractions!r}"
-        )
-    shares = shares / shares.sum()
-    if len(items) == 1 and len(items[0]) >= 100:
-        cuts = [0, *(shares.cumsum() * len(items[0]) + 1e-6).astype(int)]
-        return tuple([items[0][start:stop]] for start, stop in zip(cuts, cuts[1:]))
-    parts = assign_parts(group_repeats(items), shares, seed)
-    return tuple(
-        [items[i] for i in np.flatnonzero(parts == part).tolist()]
-        for part in range(len(shares))
-    )
+    """Deal strings into random parts, with all repeats of a string in the same part.
+
+    Args:
+        strings: Strings, or lists of tokens. One long text is cut in order instead.
+        fractions: Each part's share of the distinct strings. By default 80% for
+            training, 10% for validation and 10% for testing.
+        seed: A whole number or a NumPy `Generator`; 0 by default.
+
+    Returns:
+        A list for each part, with its strings in their original order.
+
+    Example:
+        >>> charlm.split(["ada", "ugo", "leo", "Ada"], (2 / 3, 1 / 3))
+        (['ugo', 'leo'], ['ada', 'Ada'])
+    """
+    items = as_strings(strings)
+    shares = as_shares(fractions)
+    if len(items) == 1 and is_running_text(n_strings=1, n_symbols=len(items[0])):
+        return tuple([piece] for piece in cut_in_order(items[0], shares))
+
+    parts: list[list[Text]] = [[] for _ in shares]
+    part_of = assign_parts(group_repeats(items), shares, seed)
+    for string, part in zip(items, part_of.tolist()):
+        parts[part].append(string)
+    return tuple(parts)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FOLDS', 'deal_positions', 'training_batches', 'LogLinearLM']
 
-# %% ../../../nbs/internals/lm/loglinear/model.ipynb #f10cd35b
+# %% ../../../nbs/internals/lm/loglinear/model.ipynb #8dfbc81e
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -17,6 +17,9 @@ from numpy.typing import ArrayLike
 from ...core.archive import Arrays, Header
 from ...core.progress import progress
 from ...core.types import Bools, Floats, Ints, Text
+from .. import ngram_codec
+from ..backoff import contexts_as_stream
+from ..explaining import symbols_of
 from .context_counts import MOST_TEMPLATES, ContextCounts
 from charlm.lm.loglinear.features import (
     KINDS,
@@ -29,30 +32,33 @@ from .symbol_classes import CUTS, learn_classes
 from .template_features import Tables
 from .templates import History, Template, default_templates
 from ..model import LanguageModel
-from ..ngram import NGram
-from ..scorer import contexts_as_stream
+from ..ngram import NGram, automaton_without
+from ..ngram_fitting import count_corpus
+from ..record_codec import pack_record, unpack_record
 from ...ngram.automaton import build_automaton
 from ...ngram.counts import Counts, count_ngrams
 from ...optimize.objective import softmax
+from ...text.alphabet import END, Alphabet
 from ...text.corpus import Corpus
-from ...text.folds import assign_parts
+from ...text.folds import deal_folds
+from ...text.running_text import is_prose, is_running_text, stretches
 from ...text.streams import BOUNDARY, string_spans
-from ...text.strings import group_repeats
+from ...text.strings import as_strings, group_repeats
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# %% ../../../nbs/internals/lm/loglinear/model.ipynb #731804b3
+# %% ../../../nbs/internals/lm/loglinear/model.ipynb #c7d549bb
 FOLDS = 10
 
 
 def deal_positions(corpus: Corpus) -> Ints:
     "A fold for each position of the stream."
-    if len(corpus.strings) < 20 and len(corpus.stream) >= 1000:
-        return np.arange(len(corpus.stream)) * FOLDS // len(corpus.stream)
+    if is_running_text(len(corpus.strings), len(corpus.stream), FOLDS):
+        return stretches(len(corpus.stream), FOLDS)
     groups = group_repeats(corpus.strings)
     folds = min(FOLDS, int(groups.max()) + 1)
-    fold_of = assign_parts(groups, np.full(folds, 1 / folds), seed=0).astype(np.uint8)
+    fold_of = deal_folds(groups, folds).astype(np.uint8)
     return np.repeat(fold_of, string_spans(corpus.stream)[1])
 
 
@@ -110,7 +116,7 @@ def _count_without(corpus: Corpus, held: Bools, order: int) -> Counts:
     )
     return count_ngrams(corpus.stream[kept], corpus.alphabet, order, weights)
 
-# %% ../../../nbs/internals/lm/loglinear/model.ipynb #128c12c4
+# %% ../../../nbs/internals/lm/loglinear/model.ipynb #5db14a80
 class LogLinearLM(LanguageModel):
     "A language model that weighs Kneser-Ney against counts in many other contexts. The most accurate in charlm."
 
@@ -131,8 +137,8 @@ class LogLinearLM(LanguageModel):
 
     def fit(self, strings: Iterable[Text], weights: ArrayLike | None = None) -> Self:
         "Learn from `strings`, replacing whatever was learned before."
-        corpus = self._ngram._prepare(strings, weights)
-        running_text = len(corpus.stream) > 40 * len(corpus.strings)
+        corpus = self._ngram.requested.prepare(strings, weights)
+        running_text = is_prose(len(corpus.strings), len(corpus.stream))
         templates = _as_templates(
             [
                 *(
@@ -145,9 +151,8 @@ class LogLinearLM(LanguageModel):
         )
         # On a large corpus, memory goes mostly to what was seen once. A long text's n-gram is then kept short.
         large = len(corpus.stream) > (2_000_000 if running_text else 8_000_000)
-        ngram = copy.copy(self._ngram)._fit(
-            corpus, 6 if large and running_text else None
-        )
+        order = 6 if large and running_text else self._ngram.requested.order_for(corpus)
+        ngram = copy.copy(self._ngram).adopt(count_corpus(corpus, order))
         sightings = _sightings(corpus.stream, corpus.weights, ngram.counts.unit)
         classes = learn_classes(ngram.counts)
         contexts = ContextCounts.of(
@@ -156,7 +161,7 @@ class LogLinearLM(LanguageModel):
             sightings,
             least=1 + large,
         )
-        tables = Tables(ngram.counts, ngram._machine, templates, classes, contexts)
+        tables = Tables(ngram.counts, ngram.automaton, templates, classes, contexts)
         return self._adopt(
             ngram,
             tables,
@@ -186,34 +191,28 @@ class LogLinearLM(LanguageModel):
         "A row for each symbol and a column for each template: how far it raised the symbol's score above the expected one."
         import pandas as pd
 
-        symbols = pd.Index(
-            super()._explanation_columns(string)["symbol"], name="symbol"
-        )
+        symbols = pd.Index([*symbols_of(self, string), END], name="symbol")
         return pd.DataFrame(self._contributions(string), symbols, self._sources)
 
     def _adopt(self, ngram: NGram, tables: Tables, weights: Floats) -> Self:
         self._ngram, self._tables, self._weights = ngram, tables, weights
-        self._alphabet, self._machine, self._memory = (
-            ngram.alphabet,
-            ngram._machine,
-            ngram._memory,
-        )
-        self._training, self._has_all_training, self._held_out = (
-            ngram._training,
-            ngram._has_all_training,
-            ngram._held_out,
-        )
+        self.proposal = replace(ngram.proposal, exact=False)
+        self.record = replace(ngram.record)
         return self
+
+    @property
+    def alphabet(self) -> Alphabet:
+        return self._ngram.alphabet
 
     def _log_probs(self, features: Features) -> Floats:
         scores: Floats = features.scores(self._weights).astype(float)
         return scores - softmax(scores)[1][:, None]
 
-    def _next_log_probs(self, contexts: Ints) -> Floats:
+    def next_log_probs(self, contexts: Ints) -> Floats:
         batches = self._tables.batches(*contexts_as_stream(contexts))
         return np.vstack([self._log_probs(features) for features, _ in batches])
 
-    def _symbol_log_probs(self, stream: Ints) -> Floats:
+    def symbol_log_probs(self, stream: Ints) -> Floats:
         log_probs = np.empty(len(stream))
         with progress(len(stream), "scoring") as report:
             for features, at in self._tables.batches(stream, np.arange(len(stream))):
@@ -223,7 +222,7 @@ class LogLinearLM(LanguageModel):
                 report(int(at[-1]))
         return log_probs
 
-    def _leaving_out(
+    def leaving_out(
         self, stream: Ints, weights: Floats | None
     ) -> Callable[[Ints], Floats]:
         history, tables = (
@@ -236,20 +235,17 @@ class LogLinearLM(LanguageModel):
         model = copy.copy(self)
         model._tables = replace(
             tables,
-            machine=self._ngram._machine_without(stream, weights),
+            machine=automaton_without(self._ngram, stream, weights),
             contexts=contexts,
         )
-        return model._symbol_log_probs
-
-    def _familiar(self, stream: Ints, order: int) -> Bools:
-        return self._ngram._familiar(stream, order)
+        return model.symbol_log_probs
 
     @property
     def _sources(self) -> list[str]:
         return [*(template.name for template in self.templates), "n-gram"]
 
     def _contributions(self, string: Text) -> Floats:
-        stream, rows = self.alphabet.encode([self._one(string)]), []
+        stream, rows = self.alphabet.encode(as_strings([string])), []
         for features, at in self._tables.batches(stream, np.arange(len(stream))):
             excess = np.equal(stream[at, None], np.arange(len(self.alphabet))) - np.exp(
                 self._log_probs(features)
@@ -262,7 +258,7 @@ class LogLinearLM(LanguageModel):
             )
         return np.vstack(rows).astype(float)
 
-    def _explanation_columns(self, string: Text) -> dict[str, Any]:
+    def extra_explanation(self, string: Text) -> dict[str, Any]:
         terms, names = self._contributions(string), np.array(self._sources)
         terms[:, -1] = 0  # the question is what the templates add to the n-gram
         best, worst = names[terms.argmax(axis=1)], names[terms.argmin(axis=1)]
@@ -270,10 +266,10 @@ class LogLinearLM(LanguageModel):
             "for": np.where(terms.max(axis=1) > 0, best, ""),
             "against": np.where(terms.min(axis=1) < 0, worst, ""),
         }
-        return super()._explanation_columns(string) | verdicts
+        return verdicts
 
     def _pack(self) -> tuple[Header, Arrays]:
-        ngram, arrays = self._ngram._pack_counts()
+        ngram, arrays = ngram_codec.pack_without_record(self._ngram)
         header = {
             "ngram": ngram,
             "templates": [
@@ -288,13 +284,12 @@ class LogLinearLM(LanguageModel):
             "classes": self._tables.classes,
             "weights": self._weights.ravel(),
         }
-        return header, arrays | tables | self._pack_recollection()
+        return header, arrays | tables | pack_record(self)
 
     @classmethod
     def _restore(cls, header: Header, arrays: Arrays) -> Self:
-        ngram = NGram._restore(header["ngram"], arrays)._restore_recollection(
-            header, arrays
-        )
+        ngram = ngram_codec.unpack(header["ngram"], arrays)
+        ngram.record = unpack_record(header, arrays)
         templates = [
             Template(n, c, entry["family"])
             for entry in header["templates"]
@@ -308,7 +303,7 @@ class LogLinearLM(LanguageModel):
         )
         tables = Tables(
             ngram.counts,
-            ngram._machine,
+            ngram.automaton,
             templates,
             classes.astype(int),
             ContextCounts.unpack(arrays, len(classes)),
@@ -327,11 +322,11 @@ class LogLinearLM(LanguageModel):
         )
 
     def __repr__(self) -> str:
-        if self._alphabet is None:
+        if self._ngram.order is None:
             return "LogLinearLM()"
         return f"<LogLinearLM: {len(self.templates)} templates, {len(self.alphabet.symbols):,} {self.alphabet.reading}>"
 
-    def _facts(self) -> dict[str, str]:
+    def facts(self) -> dict[str, str]:
         families = ", ".join(
             dict.fromkeys(template.family for template in self.templates)
         )
@@ -339,11 +334,7 @@ class LogLinearLM(LanguageModel):
             "Starts from": f"Kneser-Ney of order {self.order}",
             "Templates": f"{len(self.templates)} ({families})",
         }
-        return (
-            facts
-            | {"Contexts": f"{len(self._tables.contexts.index.keys):,}"}
-            | super()._facts()
-        )
+        return facts | {"Contexts": f"{len(self._tables.contexts.index.keys):,}"}
 
 
 def _as_templates(templates: Iterable[Template]) -> Sequence[Template]:
