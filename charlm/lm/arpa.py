@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LARGEST_LOG', 'Entries', 'closed_tables', 'ArpaTables', 'fill_tables', 'arpa_proposal', 'ArpaModel']
 
-# %% ../../nbs/internals/lm/arpa.ipynb #b88598a4
+# %% ../../nbs/internals/lm/arpa.ipynb #66c5f4b0
 from collections.abc import Iterable
 from typing import NamedTuple, NoReturn, Self
 
@@ -16,9 +16,11 @@ from ..core.types import Floats, Ints, Text
 from ..generate.source import Proposal
 from .backoff import BackoffModel
 from ..ngram.automaton import link_automaton
-from ..ngram.counts import Counts, Table, tally
+from ..ngram.counts import Counts
 from ..ngram.seen import SeenNgrams
 from ..ngram.smoothing import Smoothed
+from ..ngram.tables import Table
+from ..ngram.tally import tally
 from ..text.alphabet import Alphabet
 
 # %% ../../nbs/internals/lm/arpa.ipynb #0d207a01

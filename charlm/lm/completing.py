@@ -94,7 +94,7 @@ def complete(model: LanguageModel, prefix: Text | None = None, k: int = 5) -> li
     endings = likeliest_endings(walk, k, len(model.alphabet))
     return with_prefix(model.alphabet, prefix, endings)
 
-# %% ../../nbs/internals/lm/completing.ipynb #0d9d8935
+# %% ../../nbs/internals/lm/completing.ipynb #b30b9db2
 def continue_text(
     model: LanguageModel,
     prompt: Text | None = None,
@@ -121,9 +121,9 @@ def continue_text(
         The prompt and exactly `length` more symbols, as a string or a list of tokens.
 
     Example:
-        >>> model = charlm.NGram(4).fit(["tick tock " * 20])
+        >>> model = charlm.NGram(6).fit(["tick tock " * 20])
         >>> model.continue_text("tick", 15, top_k=1)
-        'tick tick tick tick'
+        'tick tock tick tock'
     """
     length = as_whole_number(length, "length", 0, LONGEST_SAMPLE)
     endless = without(walk_after(model, prompt), [BOUNDARY])

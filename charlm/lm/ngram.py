@@ -41,11 +41,9 @@ def leaving_out(
     """`symbol_log_probs`, had these training strings not been counted."""
     return partial(score_stream, automaton_without(model, stream, weights))
 
-# %% ../../nbs/internals/lm/ngram.ipynb #d91be2cd
+# %% ../../nbs/internals/lm/ngram.ipynb #75e7e85e
 def add(model: "NGram", other: "NGram") -> "NGram":
     """The model of both models' training data, by adding their counts."""
-    if not isinstance(other, type(model)):
-        return NotImplemented
     if (model.order, model.smoothing) != (other.order, other.smoothing):
         raise ValueError(
             "models add only at the same order and smoothing, "
@@ -82,7 +80,7 @@ def as_text(model: "NGram", counts: Counts | None) -> str:
     alphabet = counts.alphabet
     return f"<NGram({arguments}): {len(alphabet.symbols):,} {alphabet.reading}>"
 
-# %% ../../nbs/internals/lm/ngram.ipynb #b8a3a665
+# %% ../../nbs/internals/lm/ngram.ipynb #e4aab758
 class NGram(BackoffModel):
     """A language model that predicts each symbol from the `order - 1` before it.
 
@@ -179,10 +177,12 @@ class NGram(BackoffModel):
         """
         return self.requested.smoothing
 
+    def __add__(self, other: "NGram") -> "NGram":
+        return add(self, other) if isinstance(other, type(self)) else NotImplemented
+
     def __repr__(self) -> str:
         return as_text(self, self._counts)
 
     leaving_out = leaving_out
     settings = settings
     facts = facts
-    __add__ = add
