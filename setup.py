@@ -7,7 +7,7 @@ from setuptools import find_packages, setup
 
 
 def lines(value: str) -> list[str]:
-    return value.strip().splitlines()
+    return [line for line in value.splitlines() if line]
 
 
 settings = ConfigParser()

@@ -1,6 +1,8 @@
 project:
   type: website
 
+filters: [filters/offline.lua, filters/readme.lua]
+
 format:
   html:
     theme:
@@ -10,7 +12,7 @@ format:
     grid: {sidebar-width: 250px, body-width: 1000px, margin-width: 200px}
     toc: true
     toc-depth: 2
-    html-math-method: {method: katex, url: "/katex/"}
+    html-math-method: {method: katex, url: "/site_libs/quarto-contrib/katex-0.16/"}
     include-in-header: {text: '<link rel="icon" href="data:,">'}
 
 website:

@@ -21,5 +21,23 @@ website:
           - internals/datasets.ipynb
           - guides/model_files.ipynb
           - guides/benchmarks.ipynb
+      - section: Contributing
+        contents:
           - guides/contributing.ipynb
-          - internals/index.ipynb
+          # The packages, in the order in which they may import each other.
+          - section: Internals
+            href: internals/index.ipynb
+            contents:
+              - auto: internals/core
+              - auto: internals/text
+              - auto: internals/ngram
+              - auto: internals/optimize
+              - auto: internals/generate
+              - auto: internals/lm
+              - auto: internals/classify
+              - auto: internals/io
+              - internals/provider.ipynb
+              - internals/plots.ipynb
+              - internals/sliders.ipynb
+              - internals/diagrams.ipynb
+              - auto: internals/cli

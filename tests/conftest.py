@@ -17,6 +17,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    if config.getoption("numprocesses", None):
+        # The workers fill the cores already, so BLAS threads would only contend.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
 @pytest.fixture(scope="session")
 def names():
     return charlm.datasets.load("first-names")

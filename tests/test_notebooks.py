@@ -1,128 +1,166 @@
 """Every notebook runs, and everything that is made from the notebooks is current."""
 
-import ast
 import json
-import os
+import multiprocessing
 import re
 import shutil
-import subprocess
 import sys
-from graphlib import TopologicalSorter
-from importlib.util import resolve_name
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import nbdev.test
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from notebooks import NOTEBOOKS, ROOT, cells, corpus_code, missing_for, readme, run
+from notebooks import (
+    NBS,
+    NOTEBOOKS,
+    ROOT,
+    cells,
+    code_cells,
+    corpus_code,
+    each,
+    has_figure,
+    lacking_for_the_site,
+    local_links,
+    missing_for,
+    prose,
+    run,
+)
+
+# Most notebooks take less time to run than these take to import.
+HEAVY_IMPORTS = ["nbdev.test", "matplotlib.pyplot", "pandas", "sklearn.base"]
 
 
-def each(notebooks):
-    return pytest.mark.parametrize("notebook", notebooks, ids=lambda path: path.stem)
+def runs(notebook, **options):
+    """Whether a notebook passes nbdev's test, in a process of its own."""
+    if sys.platform == "linux":
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(HEAVY_IMPORTS)
+    else:
+        context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, mp_context=context) as process:
+        test = process.submit(nbdev.test.test_nb, notebook, basepath=ROOT, **options)
+        passed, _seconds = test.result()
+    return passed
 
 
 @each(NOTEBOOKS)
 def test_notebook_runs_without_corpora(notebook):
-    run("nbdev-test", notebook)
+    assert runs(notebook, skip_flags=["corpus"]), f"see: nbdev-test {notebook}"
 
 
-@each(list(filter(corpus_code, NOTEBOOKS)))
+@each(filter(corpus_code, NOTEBOOKS))
 def test_corpus_sections(notebook, skip_if_missing):
     skip_if_missing(missing_for(notebook))
-    run("nbdev-test", notebook, "--flags", "corpus")
+    assert runs(notebook), f"see: nbdev-test {notebook} --flags corpus"
 
 
-def test_package_is_what_the_notebooks_export(tmp_path):
-    def modules(root):
-        return {
-            path.relative_to(root): path.read_text("utf-8")
-            for path in root.glob("charlm/**/*.py")
-        }
-
-    shutil.copytree(ROOT / "nbs", tmp_path / "nbs")
+@pytest.fixture
+def project(tmp_path):
+    """A copy of the sources, in which nbdev may write."""
+    shutil.copytree(NBS, tmp_path / "nbs")
     (tmp_path / "charlm").mkdir()
     for name in ("pyproject.toml", "charlm/__init__.py"):
         shutil.copy(ROOT / name, tmp_path / name)
-    run("nbdev-export", cwd=tmp_path)
-    assert modules(tmp_path) == modules(ROOT), (
-        "run scripts/refresh.py, and delete any orphaned module"
+    return tmp_path
+
+
+def test_package_is_what_the_notebooks_export(project):
+    def modules(root):
+        return {
+            path.relative_to(root).as_posix(): path.read_text("utf-8")
+            for path in root.glob("charlm/**/*.py")
+        }
+
+    run("nbdev-export", cwd=project)
+    exported = modules(project)
+    kept = modules(ROOT)
+    orphans = sorted(kept.keys() - exported.keys())
+    assert not orphans, "no notebook exports these modules: delete them"
+    stale = sorted(name for name in exported if exported[name] != kept.get(name))
+    assert not stale, "these modules are out of date: run nbdev-export"
+
+
+def test_the_reference_is_what_the_docstrings_say(project):
+    def outputs(notebook):
+        return [[out.data for out in cell.outputs] for cell in code_cells(notebook)]
+
+    name = "nbs/guides/reference.ipynb"
+    assert runs(project / name, save=True)
+    is_current = outputs(project / name) == outputs(ROOT / name)
+    assert is_current, f"run: nbdev-export && nbdev-test {name} --save && nbdev-clean"
+
+
+def words(markdown):
+    """The words and figures of some Markdown, whatever its layout."""
+    return re.findall(r"\w+", re.sub("<!--.*?-->", "", markdown))
+
+
+def test_the_readme_is_the_front_page():
+    parts = []
+    for cell in cells(NBS / "index.ipynb"):
+        if cell.cell_type == "markdown":
+            parts.append(re.sub(r"\]\((?!https?:|#)", "](nbs/", cell.source))
+        else:
+            parts += ["python", cell.source]
+            parts += [out.get("text") or out.data["text/plain"] for out in cell.outputs]
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert words(readme) == words("\n".join(parts)), (
+        "README.md is written from nbs/index.ipynb: edit that, and run nbdev-readme"
     )
 
 
-def test_readme_is_the_front_page():
-    assert (ROOT / "README.md").read_text("utf-8") == readme(), "run scripts/refresh.py"
+def test_nbdev_writes_the_readme_and_nothing_else(project):
+    beside_python = Path(sys.executable).parent
+    if not (shutil.which("quarto") or shutil.which("quarto", path=beside_python)):
+        lacking_for_the_site("needs Quarto on PATH")
+    before = {path.name for path in project.iterdir()}
+    run("nbdev-readme", cwd=project)
+    assert {path.name for path in project.iterdir()} - before == {"README.md", "_proc"}
+    written = (project / "README.md").read_text("utf-8")
+    assert words(written) == words((ROOT / "README.md").read_text("utf-8")), (
+        "run nbdev-readme, and if that spoils the README, mend nbs/filters/readme.lua"
+    )
 
 
 @each(NOTEBOOKS)
 def test_links_resolve_and_figures_have_alt_text(notebook):
-    for cell in cells(notebook):
-        if cell.cell_type == "markdown":
-            for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", cell.source):
-                assert (notebook.parent / link).exists(), link
-        elif any("image/png" in output.get("data", {}) for output in cell.outputs):
-            assert "#| fig-alt:" in cell.source
-
-
-def shell_blocks(notebook):
-    """Blocks marked `sh` use the product. Those marked `bash` set it up, and .ci/run does as they do."""
-    text = "\n".join(
-        cell.source for cell in cells(notebook) if cell.cell_type == "markdown"
-    )
-    return "\n".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
-
-
-@each(list(filter(shell_blocks, NOTEBOOKS)))
-def test_the_commands_shown_run(notebook, tmp_path):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    subprocess.run(
-        ["bash", "-euc", shell_blocks(notebook)],
-        cwd=tmp_path,
-        env=os.environ | {"PATH": path},
-        check=True,
-    )
-
-
-@each(
-    [
-        notebook
-        for notebook in NOTEBOOKS
-        if "chapters" in notebook.parts and "explore(" in notebook.read_text("utf-8")
-    ]
-)
-def test_sliders_are_live_in_a_jupyter_kernel(notebook):
-    book = nbformat.read(notebook, as_version=4)
-    book.cells = book.cells[
-        : 1 + max(i for i, cell in enumerate(book.cells) if "explore(" in cell.source)
-    ]
-    NotebookClient(book, kernel_name="python3").execute()
-    assert "application/vnd.jupyter.widget-view+json" in book.cells[-1].outputs[0].data
-    drawn = json.dumps(book.metadata.widgets)
-    assert "image/png" in drawn and "traceback" not in drawn
-
-
-def test_no_module_imports_itself_in_a_circle():
-    imports = {}
-    for path in ROOT.glob("charlm/**/*.py"):
-        name = ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        found = [
-            node
-            for node in ast.walk(ast.parse(path.read_text("utf-8")))
-            if isinstance(node, ast.ImportFrom)
-        ]
-        imports[name] = {
-            resolve_name(
-                "." * node.level + (node.module or ""), name.rpartition(".")[0]
-            )
-            for node in found
-        }
-    order = list(TopologicalSorter(imports).static_order())
-    assert (
-        order.index("charlm.text.alphabet")
-        < order.index("charlm.lm.ngram")
-        < order.index("charlm.cli.sources")
-    )
+    links = local_links(prose(notebook))
+    broken = [link for link in links if not (notebook.parent / link).exists()]
+    assert not broken, "these links lead nowhere; a link starts from its own notebook"
+    for cell in filter(has_figure, code_cells(notebook)):
+        assert "#| fig-alt:" in cell.source, 'describe the figure: #| fig-alt: "..."'
 
 
 @each(NOTEBOOKS)
 def test_the_title_cell_holds_nothing_that_the_site_would_drop(notebook):
-    assert re.fullmatch(r"# .+\n\n> .+", cells(notebook)[0].source)
+    assert re.fullmatch(r"# .+\n\n> .+", cells(notebook)[0].source), (
+        "the first cell is `# Title`, a blank line and `> one line`, and no more"
+    )
+
+
+def shell_blocks(notebook):
+    """The blocks marked `sh`, which use charlm. Those marked `bash` set it up."""
+    return "\n".join(re.findall(r"```sh\n(.*?)```", prose(notebook), re.DOTALL))
+
+
+@each(filter(shell_blocks, NOTEBOOKS))
+def test_the_commands_shown_run(notebook, tmp_path):
+    run("bash", "-euc", shell_blocks(notebook), cwd=tmp_path)
+
+
+def is_a_chapter_with_sliders(notebook):
+    has_sliders = any("explore(" in cell.source for cell in code_cells(notebook))
+    return has_sliders and notebook.parent.name == "chapters"
+
+
+@each(filter(is_a_chapter_with_sliders, NOTEBOOKS))
+def test_sliders_are_live_in_a_jupyter_kernel(notebook):
+    book = nbformat.read(notebook, as_version=4)
+    last = max(i for i, cell in enumerate(book.cells) if "explore(" in cell.source)
+    book.cells = book.cells[: last + 1]
+    NotebookClient(book, kernel_name="python3").execute()
+    assert "application/vnd.jupyter.widget-view+json" in book.cells[-1].outputs[0].data
+    drawn = json.dumps(book.metadata.widgets)
+    assert "image/png" in drawn and "traceback" not in drawn

@@ -15,11 +15,19 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
+      - id: newest
+        uses: actions/setup-python@v5
+        with:
+          python-version: "3.x"
+          check-latest: true
+          update-environment: false
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
       - uses: quarto-dev/quarto-actions/setup@v2
       - run: bash .ci/run
+        env:
+          NEWEST_PYTHON: ${{ steps.newest.outputs.python-path }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: _docs
