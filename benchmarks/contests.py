@@ -39,7 +39,8 @@ def dictionary() -> list[str]:
     )
     if not path.exists():
         raise Missing(
-            "Debian's wamerican-insane is not installed, and CHARLM_WORDS names no other list"
+            "Debian's wamerican-insane is not installed, "
+            "and CHARLM_WORDS names no other list"
         )
     return charlm.read_strings(path, layout="lines")
 
@@ -215,7 +216,7 @@ def softmax_regression(name: str) -> Contest:
         return float(-np.log(true).sum() + (model.coef_**2).sum() / 2)
 
     def loosest(make: Callable[[float], Any]) -> Callable[[], Any] | None:
-        """The fit at the loosest tolerance that comes within 0.01% of the best objective."""
+        """The fit at the loosest tolerance within 0.01% of the best objective."""
         for tol in 10.0 ** -np.arange(2, 8):
             if objective(make(tol).fit(matrix, labels)) <= 1.0001 * best:
                 return partial(make(tol).fit, matrix, labels)

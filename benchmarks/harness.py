@@ -26,13 +26,9 @@ class Contest:
 
     ours: Callable[[], Any]
     peers: dict[str, Callable[[], Any]]
-    same: Callable[
-        [Any, Any], bool
-    ]  # did our result and a peer's compute the same thing?
+    same: Callable[[Any, Any], bool]  # do our result and a peer's agree?
     per: tuple[float, float] = (1, 1)  # what to divide our time and the peers' by
-    peer_setup: Callable[[], Any] | None = (
-        None  # work whose time is taken off the peers'
-    )
+    peer_setup: Callable[[], Any] | None = None  # its time is taken off the peers'
 
 
 @dataclass(frozen=True)
@@ -60,7 +56,8 @@ def command(
 def command_with_memory(*words: str | Path, stdin: Path | None = None) -> Finished:
     """A child inherits its parent's peak, so a small process stands in between."""
     watcher = (
-        "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL, check=True); "
+        "import resource as r, subprocess as s, sys; "
+        "s.run(sys.argv[1:], stdout=s.DEVNULL, check=True); "
         "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     )
     return Finished(
@@ -71,7 +68,7 @@ def command_with_memory(*words: str | Path, stdin: Path | None = None) -> Finish
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, float | None, Any]:
-    """Seconds; the peak growth of this process in megabytes, where Linux can tell; and the result."""
+    """Seconds, the peak growth in megabytes if Linux can tell, and the result."""
 
     def kilobytes(field: str) -> int:
         return int(
@@ -96,7 +93,10 @@ def timed(work: Callable[[], Any]) -> tuple[float, float | None, Any]:
 
 
 def race(contest: Contest, rounds: int) -> dict[str, Any]:
-    """Medians for charlm and the fastest peer, alternating, after a round that is checked but not timed."""
+    """Medians for charlm and the fastest peer, which take turns.
+
+    A first round is checked, but not timed.
+    """
     sides = {"charlm": contest.ours, **contest.peers}
     first = {name: timed(work) for name, work in sides.items()}
     for name in contest.peers:

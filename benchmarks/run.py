@@ -23,7 +23,8 @@ def hardware() -> str:
         else []
     )
     processor = names[0] if names else platform.machine()
-    return f"{os.cpu_count()} cores of {processor}, {platform.system()}, Python {platform.python_version()}"
+    software = f"{platform.system()}, Python {platform.python_version()}"
+    return f"{os.cpu_count()} cores of {processor}, {software}"
 
 
 def against_peers(only: str, rounds: int) -> dict[str, Any]:
@@ -31,14 +32,10 @@ def against_peers(only: str, rounds: int) -> dict[str, Any]:
     for name in (name for name in CONTESTS if re.search(only, name)):
         try:
             row = results[name] = race(CONTESTS[name](), rounds)
-            times = f"{row['seconds']:.3g} s against {row['peer_seconds']:.3g} s for {row['peer']}"
-            memory = (
-                f"{row['megabytes'] or 0:.0f} and {row['peer_megabytes'] or 0:.0f} MB"
-            )
-            print(
-                f"{name}: {row['peer_seconds'] / row['seconds']:.2f}x, {times}; {memory}",
-                flush=True,
-            )
+            ours, theirs = row["seconds"], row["peer_seconds"]
+            times = f"{ours:.3g} s against {theirs:.3g} s for {row['peer']}"
+            memory = f"{row['megabytes'] or 0:.0f} and {row['peer_megabytes'] or 0:.0f}"
+            print(f"{name}: {theirs / ours:.2f}x, {times}; {memory} MB", flush=True)
         except (Missing, Unavailable) as error:
             results[name] = {"missing": str(error)}
             print(f"{name}: missing, because {error}", flush=True)

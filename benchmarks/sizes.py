@@ -1,4 +1,4 @@
-"""charlm alone: each method on inputs of many sizes and kinds, and the commands as the input grows."""
+"""charlm alone: each method on many kinds of input, and the commands as it grows."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -115,7 +115,7 @@ def wide() -> dict[str, dict[str, float]]:
 
 
 def growth() -> dict[str, dict[str, float]]:
-    """`charlm train` at order 6 and `charlm score`, on words drawn from the dictionary."""
+    """`charlm train` at order 6 and `charlm score`, on dictionary words."""
     results, words, rng = {}, np.array(dictionary(), object), np.random.default_rng(0)
     file, model = SCRATCH / "large.txt", SCRATCH / "large.charlm"
     for millions in (10, 100):

@@ -1,4 +1,4 @@
-"""The three smoothers as the textbook states them, over dictionaries; and a test of fit."""
+"""The textbook's three smoothers, over dictionaries; and a test of fit."""
 
 from collections import Counter
 
@@ -66,7 +66,7 @@ def discounts(counts):
 
 
 def fits(observed, expected):
-    """Could the counts have come from these expectations? Rare cells are pooled, as the test requires."""
+    """Could the counts have come from these expectations? Rare cells are pooled."""
     common = expected >= 5
     pooled = [
         np.append(counts[common], counts[~common].sum() + 1)

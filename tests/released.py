@@ -1,7 +1,8 @@
 """A small model of each kind, and a question to ask it.
 
-tests/models holds each as an earlier release saved it, with the answers that it gave. When the format changes, run
-this file to add the new version's; never change the old ones.
+tests/models holds each as an earlier release saved it, with the answers that it gave.
+When the format changes, run this file to add the new version's; never change the old
+ones.
 """
 
 import json

@@ -133,7 +133,8 @@ def test_an_unsmoothed_model_is_refused_and_nothing_is_lost(tmp_path):
         str.encode,
         lambda text: gzip.compress(text.encode()),
         lambda text: (
-            f"Made by a tool. It starts at \\data\\ below,\n\\data\\\nnot here.\n{text}".encode()
+            b"Made by a tool. It starts at \\data\\ below,\n\\data\\\nnot here.\n"
+            + text.encode()
         ),
         lambda text: (
             text.replace("\t", "  ").replace("\n", " \r\n").encode("utf-8-sig")

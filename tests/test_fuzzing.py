@@ -1,4 +1,4 @@
-"""Mangled ARPA and model files either open and work, or fail with one of our own errors.
+"""Mangled ARPA and model files open and work, or fail with one of our own errors.
 
 CHARLM_FUZZ_ROUNDS sets a longer run.
 """

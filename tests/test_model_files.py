@@ -68,7 +68,10 @@ def test_any_model_comes_back_the_same(tmp_path_factory, strings, order, as_toke
 
 def test_a_kill_during_a_save_leaves_the_old_file(saved):
     before = saved.read_bytes()
-    program = "import charlm, os; os.fsync = lambda _: os._exit(9); charlm.NGram(2).fit(['ugo']).save(os.sys.argv[1])"
+    program = (
+        "import charlm, os; os.fsync = lambda _: os._exit(9); "
+        "charlm.NGram(2).fit(['ugo']).save(os.sys.argv[1])"
+    )
     assert subprocess.run([sys.executable, "-c", program, saved]).returncode == 9
     assert saved.read_bytes() == before
 

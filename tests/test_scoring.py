@@ -9,7 +9,7 @@ from charlm import GibberishDetector, LogLinearLM, NGram
 
 @pytest.fixture(scope="module")
 def halves():
-    """Distinct strings from a known source, so that there are as many new ones as a test needs."""
+    """Distinct strings from a known source, with as many new ones as are needed."""
     source = NGram(3).fit(charlm.datasets.load("last-names"))
     return charlm.split(
         set(source.sample(16_000, seed=0, min_length=4, max_length=12)), (0.4, 0.6)
