@@ -13,10 +13,9 @@ import pandas as pd
 import pytest
 
 import charlm
-from charlm.lm import model as language_model
+from charlm.lm.model import FOR_AUTHORS, LanguageModel
 
 PROPERTIES = (property, cached_property)
-FOR_AUTHORS = getattr(language_model, "FOR_AUTHORS", ())
 
 
 def is_ours(thing):
@@ -30,13 +29,15 @@ def is_ours(thing):
 
 
 def public_members(kind):
-    """A class's methods and properties, each named for the class that defines it."""
-    is_a_language_model = issubclass(kind, language_model.LanguageModel)
+    """A class's methods and properties, each named for the class that explains it."""
+    hidden = FOR_AUTHORS if issubclass(kind, LanguageModel) else ()
     for name, member in inspect.getmembers(kind, is_ours):
-        is_for_authors = is_a_language_model and name in FOR_AUTHORS
-        if not (name.startswith("_") or is_for_authors or inspect.isclass(member)):
-            owner = next(base for base in kind.__mro__ if name in vars(base))
-            yield f"{owner.__name__}.{name}", member
+        if name.startswith("_") or name in hidden or inspect.isclass(member):
+            continue
+        # An override without a docstring shares that of its base.
+        bases = [base for base in kind.__mro__ if name in vars(base)]
+        owner = next((base for base in bases if getattr(base, name).__doc__), kind)
+        yield f"{owner.__name__}.{name}", getattr(owner, name)
 
 
 def public_things():
@@ -51,9 +52,7 @@ def public_things():
     return things
 
 
-def parameter_faults(signature, explained):
-    parameters = dict(signature.parameters)
-    parameters.pop("self", None)
+def parameter_faults(parameters, explained):
     missing = [name for name in parameters if not explained.get(name)]
     if missing:
         yield f"explain {', '.join(missing)} under `Args:`"
@@ -63,15 +62,14 @@ def parameter_faults(signature, explained):
         yield f"`Args:` lists {', '.join(unknown)}, which it does not take"
 
 
-def docstring_faults(thing):
+def docstring_faults(thing, is_member):
     """What to do to a docstring, if anything."""
-    # A class must not make do with the docstring of its base.
-    text = thing.__doc__ if inspect.isclass(thing) else inspect.getdoc(thing)
-    parsed = griffe.Docstring(text or "").parse("google", warnings=False)
+    text = thing.__doc__ or ""
+    parsed = griffe.Docstring(text).parse("google", warnings=False)
     sections = {section.kind.value: section.value for section in parsed}
     if not (parsed and parsed[0].kind.value == "text" and parsed[0].value):
         yield "begin with a line that says what it does"
-    if ">>> " not in (text or "").partition("Example:")[2]:
+    if ">>> " not in text.partition("Example:")[2]:
         yield "add `Example:` with a short doctest"
     if isinstance(thing, PROPERTIES):
         return
@@ -81,7 +79,10 @@ def docstring_faults(thing):
         parameter.name.lstrip("*"): parameter.description
         for parameter in sections.get("parameters", [])
     }
-    yield from parameter_faults(signature, explained)
+    parameters = list(signature.parameters.items())
+    if is_member and inspect.isfunction(thing):
+        del parameters[0]  # the object itself, whatever it is called
+    yield from parameter_faults(dict(parameters), explained)
     returns_nothing = signature.return_annotation in (None, "None")
     says_what = "returns" in sections or "yields" in sections
     if not (inspect.isclass(thing) or returns_nothing or says_what):
@@ -93,7 +94,7 @@ PUBLIC = public_things()
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_a_public_docstring_is_complete(name):
-    faults = list(docstring_faults(PUBLIC[name]))
+    faults = list(docstring_faults(PUBLIC[name], not name.startswith("charlm.")))
     assert not faults, (
         f"In the docstring of {name}, {'; '.join(faults)}. Each section follows a "
         "blank line: see Docstrings in nbs/guides/contributing.ipynb."
