@@ -5,25 +5,25 @@
 # %% auto #0
 __all__ = ['pack', 'unpack']
 
-# %% ../../nbs/internals/classify/text_features_codec.ipynb #13729816
+# %% ../../nbs/internals/classify/text_features_codec.ipynb #72f98be3
 import numpy as np
 
 from charlm.classify.text_features import (
-    Grams,
     TextFeatures,
     checked_orders,
-    require_fitted,
+    fitted_vocabularies,
 )
+from .text_grams import Grams
 from ..core.archive import Arrays, Header, nested, require, within
 from ..ngram.codec import pack_counts, unpack_counts
 
-# %% ../../nbs/internals/classify/text_features_codec.ipynb #ca547184
+# %% ../../nbs/internals/classify/text_features_codec.ipynb #4fc24026
 def pack(model: TextFeatures) -> tuple[Header, Arrays]:
     """The settings and alphabets, and the tables and rarities of each kind."""
-    require_fitted(model)
+    vocabularies = fitted_vocabularies(model)
     header: Header = {"settings": model.get_params()}
     arrays: Arrays = {}
-    for (kind, grams), idf in zip(model.grams_.items(), model.idf_):
+    for (kind, grams), idf in zip(vocabularies.items(), model.idf_):
         header[kind], tables = pack_counts(grams.counts)
         arrays |= nested(kind, tables | {"idf": idf})
     return header, arrays
