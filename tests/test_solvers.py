@@ -1,4 +1,4 @@
-"""The three solvers and Naive Bayes, against scikit-learn and against their own theory."""
+"""The solvers and Naive Bayes, against scikit-learn and their own theory."""
 
 import tracemalloc
 from itertools import islice
@@ -64,11 +64,9 @@ def test_shared_weights_match_their_counts_at_the_optimum(solver):
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
 def test_the_gradient_agrees_with_finite_differences(rows, columns, n_labels, form):
     rng = np.random.default_rng(0)
-    labels, counts, penalty = (
-        rng.integers(n_labels, size=20),
-        rng.random(20),
-        rng.random((4, 1)),
-    )
+    labels = rng.integers(n_labels, size=20)
+    counts = rng.random(20)
+    penalty = rng.random((4, 1))
     objective = Objective(
         form(rng.normal(size=(rows, 4))), labels, n_labels, columns, counts, penalty
     )

@@ -10,15 +10,14 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import charlm
 from charlm import TextClassifier, TextFeatures
+from charlm.classify.text_grams import count_cells
 
 texts = st.lists(st.text("abB é.", max_size=12), min_size=1, max_size=8)
 
 
 def by_hand(text):
-    chars, words = (
-        f"·{text.lower()}·",
-        ["·", *text.lower().replace(".", " ").split(), "·"],
-    )
+    chars = f"·{text.lower()}·"
+    words = ["·", *text.lower().replace(".", " ").split(), "·"]
     found = [
         f"chars:{chars[i : i + n]}"
         for n in (1, 2, 3)
@@ -47,21 +46,26 @@ def test_tfidf_equals_scikit_learn_across_blocks(names):
     expected = TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+").fit_transform(
         texts
     )
-    assert (
-        abs(
-            TextFeatures(chars=0, weighting="tfidf").fit_transform(texts) - expected
-        ).max()
-        < 1e-12
-    )
+    ours = TextFeatures(chars=0, weighting="tfidf").fit_transform(texts)
+    assert abs(ours - expected).max() < 1e-12
 
 
 def test_words_keep_their_combining_marks():
-    assert TextFeatures(chars=0).fit(
-        ["हिन्दी भाषा"]
-    ).get_feature_names_out().tolist() == [
-        "word:भाषा",
-        "word:हिन्दी",
-    ]
+    features = TextFeatures(chars=0).fit(["हिन्दी भाषा"])
+    assert features.get_feature_names_out().tolist() == ["word:भाषा", "word:हिन्दी"]
+
+
+def test_the_number_of_columns_is_known_once_fitted():
+    features = TextFeatures({"length": len}, words=2, chars=3)
+    assert not hasattr(features, "n_features_out_")
+    matrix = features.fit_transform(["to be", "or not"])
+    assert features.n_features_out_ == matrix.shape[1]
+
+
+def test_cells_too_large_for_32_bits_are_counted():
+    cells = np.array([3 << 31 | 5, 7, 3 << 31 | 5])
+    matrix = count_cells(cells, column_bits=31, n_rows=4, n_columns=2**30)
+    assert (matrix[0, 7], matrix[3, 5], matrix.nnz) == (1, 2, 2)
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def sums_of_squares(matrix: StoredMatrix, counts: Floats) -> Floats:
         return np.asarray(np.einsum("i,ij,ij->j", counts, matrix, matrix))
     return np.asarray(squared(matrix).T @ counts)
 
-# %% ../../nbs/internals/optimize/matrices.ipynb #ed99aeb0
+# %% ../../nbs/internals/optimize/matrices.ipynb #75849e1b
 def with_intercept_column(matrix: StoredMatrix, intercept: bool) -> StoredMatrix:
     """`matrix` with one more column: of ones if `intercept`, or else of zeros."""
     column = np.full((matrix.shape[0], 1), 1.0 if intercept else 0.0)
@@ -53,7 +53,5 @@ def with_intercept_column(matrix: StoredMatrix, intercept: bool) -> StoredMatrix
 
 def has_intercept_column(matrix: StoredMatrix) -> bool:
     """Whether the last column is all ones."""
-    # A product reads a column of a sparse matrix sooner than slicing does.
-    pick_last = np.zeros(matrix.shape[1], matrix.dtype)
-    pick_last[-1] = 1
-    return bool(np.all(matrix @ pick_last == 1))
+    last_column = as_dense(matrix[:, -1:])
+    return bool(np.all(last_column == 1))
