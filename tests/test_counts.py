@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from charlm import NGram
 from charlm.ngram.counts import count_ngrams
+from charlm.ngram.tables import count_plainly
 from charlm.text.corpus import prepare
 
 
@@ -46,6 +47,30 @@ def test_any_chunk_size_gives_the_same_counts(pairs, order, chunk):
     corpus = prepare(*zip(("a", 1), *pairs))
     counts = count_ngrams(corpus.stream, corpus.alphabet, order, corpus.weights, chunk)
     assert as_counter(counts) == counted_by_hand(corpus, order)
+
+
+short_lists = st.lists(st.text("abc", max_size=40), min_size=1, max_size=8).filter(any)
+
+
+def as_lists(tables):
+    return [(t.context.tolist(), t.symbol.tolist(), t.count.tolist()) for t in tables]
+
+
+@given(short_lists, st.integers(1, 40))
+def test_sorting_windows_gives_the_chapters_plain_tables(strings, order):
+    corpus = prepare(strings)
+    counts = count_ngrams(corpus.stream, corpus.alphabet, order)
+    assert as_lists(counts.tables) == as_lists(count_plainly(corpus.stream, order))
+
+
+@given(short_lists, short_lists, st.integers(1, 6))
+def test_subtracting_a_part_leaves_the_tables_of_the_rest(rest, part, order):
+    def count(strings):
+        corpus = prepare(strings, symbols="abc")
+        return count_ngrams(corpus.stream, corpus.alphabet, order)
+
+    left = count(rest + part) - count(part)
+    assert as_lists(left.tables) == as_lists(count(rest).tables)
 
 
 @pytest.mark.parametrize("size", [254, 255, 256, 70_000])
