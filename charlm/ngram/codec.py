@@ -20,9 +20,9 @@ from ..text.alphabet import Alphabet
 from ..text.case import RULES
 from ..text.streams import BOUNDARY
 
-# %% ../../nbs/internals/ngram/codec.ipynb #43f43db7
+# %% ../../nbs/internals/ngram/codec.ipynb #689c09ef
 def pack_smoother(smoother: Smoother) -> Header:
-    """The header's entry for a built-in smoother. Any other is refused."""
+    """The header's entry for a built-in smoother. Others are refused."""
     for name, kind in SMOOTHERS.items():
         if type(smoother) is kind:
             return {"name": name, "parameters": dict(vars(smoother))}
@@ -47,7 +47,7 @@ def pack_counts(counts: Counts) -> tuple[Header, Arrays]:
         arrays[f"{n}/count"] = table.count
     return header, arrays
 
-# %% ../../nbs/internals/ngram/codec.ipynb #7ab8591d
+# %% ../../nbs/internals/ngram/codec.ipynb #fd7df3e8
 def _unpack_alphabet(entry: Header) -> Alphabet:
     alphabet = Alphabet(
         symbols=tuple(entry["symbols"]),
@@ -56,9 +56,11 @@ def _unpack_alphabet(entry: Header) -> Alphabet:
         case=entry["case"],
     )
     symbols = alphabet.symbols
-    for symbol in symbols:
-        is_text = isinstance(symbol, str) and (alphabet.tokens or len(symbol) == 1)
-        require(is_text, "a symbol is not text")
+    all_text = all(
+        isinstance(symbol, str) and (alphabet.tokens or len(symbol) == 1)
+        for symbol in symbols
+    )
+    require(all_text, "a symbol is not text")
     require(list(symbols) == sorted(set(symbols)), "its alphabet is out of order")
     require(alphabet.case in RULES, "its rule for letter case is unknown")
     return alphabet
