@@ -5,15 +5,16 @@
 # %% auto #0
 __all__ = ['locales', 'available', 'load', 'load_table', 'by_locale', 'reference_split', 'fetch']
 
-# %% ../nbs/internals/datasets.ipynb #24f134ed
+# %% ../nbs/internals/datasets.ipynb #4412739f
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from .io.downloads import FILES, fetch
+from .io.catalogue import FILES
+from .io.downloads import fetch
 from .io.lists import read_strings
 from .text.strings import nfc
 
@@ -22,7 +23,35 @@ if TYPE_CHECKING:
 
 _all_ = ["fetch"]
 
-# %% ../nbs/internals/datasets.ipynb #c6fd3b83
+# %% ../nbs/internals/datasets.ipynb #d9147c18
+_FAKER_PEOPLE = "faker.providers.person"
+
+
+def locales() -> list[str]:
+    """List the locales that Faker has names for.
+
+    Returns:
+        Their codes, sorted. A locale need not have every kind of name.
+
+    Example:
+        >>> "fi_FI" in charlm.datasets.locales()
+        True
+    """
+    modules = iter_modules(import_module(_FAKER_PEOPLE).__path__)
+    return sorted(module.name for module in modules)
+
+
+def _locale_code(locale: str) -> str:
+    """Faker's own spelling of `locale`."""
+    wanted = str(locale).lower().replace("-", "_")
+    for code in locales():
+        if code.lower() == wanted:
+            return code
+    raise ValueError(
+        f"there is no locale {locale!r}; choose from {', '.join(locales())}"
+    )
+
+# %% ../nbs/internals/datasets.ipynb #0f2fda54
 _FAKER_LISTS = {
     "first-names": ("first_names", "first_names_female", "first_names_male"),
     "female-names": ("first_names_female",),
@@ -37,71 +66,68 @@ _FAKER_LISTS = {
 }
 
 
-def locales() -> list[str]:
-    "The locales that Faker has names for."
-    return sorted(
-        module.name
-        for module in iter_modules(import_module("faker.providers.person").__path__)
-    )
-
-
 def _faker_names(kind: str, locale: str) -> list[str]:
-    spelled = {code.lower(): code for code in locales()}.get(
-        str(locale).lower().replace("-", "_")
-    )
-    if spelled is None:
-        raise ValueError(
-            f"there is no locale {locale!r}; choose from {', '.join(locales())}"
-        )
-    placeholder = import_module("faker.providers.person").Provider
-    provider = import_module(f"faker.providers.person.{spelled}").Provider(None)
-    lists = {
-        attribute: getattr(provider, attribute, ()) for attribute in _FAKER_LISTS[kind]
-    }
-    own = [
-        names
-        for attribute, names in lists.items()
-        if names is not getattr(placeholder, attribute, None)
-    ]
-    found = {nfc(name).strip() for names in own for name in names} - {""}
+    code = _locale_code(locale)
+    placeholders = import_module(_FAKER_PEOPLE).Provider
+    provider = import_module(f"{_FAKER_PEOPLE}.{code}").Provider(None)
+    found: set[str] = set()
+    for attribute in _FAKER_LISTS[kind]:
+        names: Collection[str] = getattr(provider, attribute, ())
+        if names is not getattr(placeholders, attribute, None):
+            found.update(nfc(name).strip() for name in names)
+    found.discard("")
     if not found:
-        raise ValueError(f"Faker has no list of {kind} for {spelled}")
+        raise ValueError(f"Faker has no list of {kind} for {code}")
     return sorted(found)
 
-# %% ../nbs/internals/datasets.ipynb #dcccf257
+# %% ../nbs/internals/datasets.ipynb #6db246ad
+_GARBLED_ACCENTS = {"‡": "à", "˘": "ù", "Ú": "ò", "Ï": "ì", "Ë": "è"}
+_SHORTEST_ITALIAN_NAME = 3
+
+
+def _text(file: str) -> str:
+    return fetch(file).read_text(encoding="utf-8")
+
+
 def _lines(file: str) -> list[str]:
-    return fetch(file).read_text(encoding="utf-8").removesuffix("\n").split("\n")
+    return _text(file).removesuffix("\n").split("\n")
+
+
+def _is_italian_name(entry: str) -> bool:
+    if "," in entry or "." in entry or entry == "nicolo'":
+        return False
+    return len(entry) >= _SHORTEST_ITALIAN_NAME
+
+
+def _with_its_accent(name: str) -> str:
+    for garbled, accented in _GARBLED_ACCENTS.items():
+        if garbled in name:
+            return name[:-1] + accented
+    return name
 
 
 def _italian_names() -> list[str]:
-    accents, names = dict(zip("‡˘ÚÏË", "àùòìè")), []
-    for name in _lines("italian-names/names.txt"):
-        if "," in name or "." in name or name == "nicolo'" or len(name) < 3:
-            continue
-        garbled = accents.keys() & set(name)
-        names.append(name[:-1] + accents[garbled.pop()] if garbled else name)
-    return names
+    entries = _lines("italian-names/names.txt")
+    return [_with_its_accent(entry) for entry in entries if _is_italian_name(entry)]
 
-
+# %% ../nbs/internals/datasets.ipynb #5d689896
 def _surnames() -> list[tuple[str, str]]:
+    """Each surname, and its language."""
     files = [file for file in FILES if file.startswith("surnames/")]
     return [(name.strip(), Path(file).stem) for file in files for name in _lines(file)]
 
 
 def _messages() -> list[tuple[str, str]]:
-    # The quotes in this file are part of the messages, so it is not CSV.
-    return [
-        (text, label)
-        for label, text in (line.split("\t", 1) for line in _lines("sms-spam/sms.tsv"))
-    ]
+    """Each message, and "ham" or "spam"."""
+    rows = [line.split("\t", 1) for line in _lines("sms-spam/sms.tsv")]
+    return [(text, label) for label, text in rows]
 
 
+_LABELLED_TEXTS = {"surnames": _surnames, "sms-spam": _messages}
 _CORPORA: dict[str, Callable[[], list[str]]] = {
     "italian-names": _italian_names,
     "us-names": lambda: _lines("us-names/names.txt"),
-    "tinyshakespeare": lambda: [
-        fetch("tinyshakespeare/input.txt").read_text(encoding="utf-8")
-    ],
+    "tinyshakespeare": lambda: [_text("tinyshakespeare/input.txt")],
     "surnames": lambda: [text for text, _ in _surnames()],
     "sms-spam": lambda: [text for text, _ in _messages()],
     "english-towns": lambda: read_strings(fetch("word-lists/english_towns.txt")),
@@ -109,22 +135,43 @@ _CORPORA: dict[str, Callable[[], list[str]]] = {
     "pokemon-ja": lambda: read_strings(fetch("word-lists/pokemon_ja.json")),
 }
 
+# %% ../nbs/internals/datasets.ipynb #b52c49d6
+_DEFAULT_LOCALE = "it_IT"
+
 
 def available() -> list[str]:
-    "The names that `load` takes."
+    """List the datasets that `load` takes.
+
+    Returns:
+        Their names: Faker's four kinds of name, and then the public corpora.
+
+    Example:
+        >>> charlm.datasets.available()[:5]
+        ['first-names', 'female-names', 'male-names', 'last-names', 'italian-names']
+    """
     return [*_FAKER_LISTS, *_CORPORA]
 
+# %% ../nbs/internals/datasets.ipynb #dd6d350b
+def load(name: str = "first-names", locale: str | None = None) -> list[str]:
+    """Load the strings of a dataset. A public corpus is downloaded on first use.
 
-def load(
-    name: str = "first-names",
-    locale: str | None = None,  # for Faker's names; `it_IT` unless given
-) -> list[str]:
-    "The strings of a dataset."
+    Args:
+        name: One of `available()`. The default is Faker's "first-names".
+        locale: For Faker's names only, one of `locales()`. The default is "it_IT".
+
+    Returns:
+        The strings. Faker's are distinct and sorted, and a corpus keeps its order.
+
+    Example:
+        >>> "Virtanen" in charlm.datasets.load("last-names", locale="fi_FI")
+        True
+    """
     if name in _FAKER_LISTS:
-        return _faker_names(name, locale or "it_IT")
+        return _faker_names(name, locale or _DEFAULT_LOCALE)
     if name not in _CORPORA:
         raise ValueError(
-            f"there is no list of strings called {name!r}; choose from {', '.join(available())}"
+            f"there is no list of strings called {name!r}; "
+            f"choose from {', '.join(available())}"
         )
     if locale is not None:
         raise ValueError(
@@ -132,66 +179,127 @@ def load(
         )
     return _CORPORA[name]()
 
-# %% ../nbs/internals/datasets.ipynb #1596b11a
+# %% ../nbs/internals/datasets.ipynb #e1a539b2
+_PP_PARTS = ("training", "devset", "test")
+_PP_COLUMNS = ["verb", "noun", "preposition", "object", "label", "part"]
+
+
+def _pp_attachment() -> list[list[str]]:
+    rows = []
+    for part in _PP_PARTS:
+        for line in _lines(f"pp-attachment/{part}"):
+            _sentence_number, *fields = line.split()
+            rows.append([*fields, part])
+    return rows
+
+# %% ../nbs/internals/datasets.ipynb #76410865
 def load_table(name: str) -> "pd.DataFrame":
-    "A labelled corpus: `surnames`, `sms-spam`, `pp-attachment` or `admissions`."
+    """Load a labelled public corpus, which is downloaded on first use.
+
+    Args:
+        name: "surnames", "sms-spam", "pp-attachment" or "admissions".
+
+    Returns:
+        A row for each example. The first two corpora have the columns `text` and
+        `label`. "pp-attachment" has `verb`, `noun`, `preposition`, `object`, `label`
+        and `part`. "admissions" has `admit`, `gre`, `gpa` and `rank`.
+
+    Example:
+        >>> charlm.datasets.load_table("admissions").shape  # doctest: +SKIP
+        (400, 4)
+        >>> charlm.datasets.load_table("first-names")
+        Traceback (most recent call last):
+        ValueError: there is no table called 'first-names'; choose from surnames, ...
+    """
     import pandas as pd
 
-    if name in ("surnames", "sms-spam"):
-        return pd.DataFrame(
-            _surnames() if name == "surnames" else _messages(),
-            columns=["text", "label"],
-        )
+    if name in _LABELLED_TEXTS:
+        return pd.DataFrame(_LABELLED_TEXTS[name](), columns=["text", "label"])
     if name == "pp-attachment":
-        parts = ("training", "devset", "test")
-        rows = [
-            (*line.split()[1:], part)
-            for part in parts
-            for line in _lines(f"pp-attachment/{part}")
-        ]
-        return pd.DataFrame(
-            rows, columns=["verb", "noun", "preposition", "object", "label", "part"]
-        )
+        return pd.DataFrame(_pp_attachment(), columns=_PP_COLUMNS)
     if name == "admissions":
         return pd.read_csv(fetch("admissions/binary.csv"))
     raise ValueError(
-        f"there is no table called {name!r}; choose from surnames, sms-spam, pp-attachment, admissions"
+        f"there is no table called {name!r}; "
+        "choose from surnames, sms-spam, pp-attachment, admissions"
     )
 
-# %% ../nbs/internals/datasets.ipynb #fe1e3c56
+# %% ../nbs/internals/datasets.ipynb #68b0ab48
 def by_locale(
-    name: str,  # such as `last-names`
-    labels: Mapping[str, str],  # the label for each locale
-    most: int | None = None,  # the number of names to take from each
+    name: str, labels: Mapping[str, str], most: int | None = None
 ) -> "pd.DataFrame":
-    "Names as `text`, with their locale's `label`, in a fixed random order."
+    """Make a labelled table of Faker's names from several locales.
+
+    Args:
+        name: The kind of name, such as "last-names".
+        labels: The label for each locale, such as {"it_IT": "Italian"}.
+        most: How many names to take from each locale, at most. By default, all.
+
+    Returns:
+        The columns `text` and `label`, with the rows in a fixed random order.
+
+    Example:
+        >>> labels = {"it_IT": "Italian", "fi_FI": "Finnish"}
+        >>> table = charlm.datasets.by_locale("last-names", labels, most=2)
+        >>> sorted(table["label"])
+        ['Finnish', 'Finnish', 'Italian', 'Italian']
+    """
     import pandas as pd
 
-    rng, rows = random.Random(0), list[tuple[str, str]]()
+    rng = random.Random(0)
+    rows: list[tuple[str, str]] = []
     for locale, label in labels.items():
         names = load(name, locale)
-        rows += [
-            (text, label)
-            for text in rng.sample(names, min(most or len(names), len(names)))
-        ]
-    return pd.DataFrame(rng.sample(rows, len(rows)), columns=["text", "label"])
+        n_taken = min(most, len(names)) if most else len(names)
+        rows += [(text, label) for text in rng.sample(names, n_taken)]
+    shuffled = rng.sample(rows, len(rows))
+    return pd.DataFrame(shuffled, columns=["text", "label"])
 
-# %% ../nbs/internals/datasets.ipynb #189f08e6
-def reference_split(name: str) -> tuple[Any, Any]:
-    "The training and test parts behind the book's figures for a dataset."
-    if name in ("surnames", "sms-spam"):
-        table = load_table(name).drop_duplicates()
-        rows = sorted(
-            range(len(table)), key=list(zip(table["text"], table["label"])).__getitem__
-        )
-        random.Random(42).shuffle(rows)
-        return table.iloc[rows[: int(0.8 * len(rows))]], table.iloc[
-            rows[int(0.8 * len(rows)) :]
-        ]
-    strings = load(name)
+# %% ../nbs/internals/datasets.ipynb #edeca93a
+_REFERENCE_SEED = 42
+_STRINGS_TRAINING_SHARE = 0.9
+_TABLE_TRAINING_SHARE = 0.8
+
+
+def _split_strings(strings: list[str]) -> tuple[list[str], list[str]]:
     if len(strings) == 1:
-        cut = int(0.9 * len(strings[0]))
-        return [strings[0][:cut]], [strings[0][cut:]]
-    random.Random(42).shuffle(strings)
-    cut = int(0.9 * len(strings))
+        [text] = strings
+        cut = int(_STRINGS_TRAINING_SHARE * len(text))
+        return [text[:cut]], [text[cut:]]
+    random.Random(_REFERENCE_SEED).shuffle(strings)
+    cut = int(_STRINGS_TRAINING_SHARE * len(strings))
     return strings[:cut], strings[cut:]
+
+
+def _split_table(table: "pd.DataFrame") -> "tuple[pd.DataFrame, pd.DataFrame]":
+    table = table.drop_duplicates()
+    examples = list(zip(table["text"], table["label"]))
+    rows = sorted(range(len(table)), key=lambda row: examples[row])
+    random.Random(_REFERENCE_SEED).shuffle(rows)
+    cut = int(_TABLE_TRAINING_SHARE * len(rows))
+    return table.iloc[rows[:cut]], table.iloc[rows[cut:]]
+
+# %% ../nbs/internals/datasets.ipynb #72fba52e
+def reference_split(
+    name: str,
+) -> "tuple[list[str], list[str]] | tuple[pd.DataFrame, pd.DataFrame]":
+    """Split a dataset as it was split for the book's figures.
+
+    Repeats may fall on both sides, so for your own work use `charlm.split`.
+
+    Args:
+        name: One of `available()`.
+
+    Returns:
+        The training part and the test part. For "surnames" and "sms-spam" they are
+        tables, with 80% and 20% of the distinct rows. For the others they are lists,
+        with 90% and 10% of the strings, or of the one text.
+
+    Example:
+        >>> train, test = charlm.datasets.reference_split("first-names")
+        >>> round(len(train) / len(train + test), 2)
+        0.9
+    """
+    if name in _LABELLED_TEXTS:
+        return _split_table(load_table(name))
+    return _split_strings(load(name))

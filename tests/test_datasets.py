@@ -11,6 +11,7 @@ from notebooks import missing_corpus
 
 from charlm import datasets
 from charlm.io import downloads
+from charlm.io.catalogue import CorpusFile
 
 CONTENT = b"anna\nugo"
 
@@ -26,13 +27,8 @@ def published(tmp_path, monkeypatch):
         partial(SimpleHTTPRequestHandler, directory=tmp_path / "served"),
     )
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    source = downloads.Source(
-        "us-names",
-        "owner/repo/abc",
-        "",
-        {"names.txt": hashlib.sha256(CONTENT).hexdigest()},
-    )
-    monkeypatch.setitem(downloads.FILES, "us-names/names.txt", source)
+    entry = CorpusFile("owner/repo/abc/names.txt", hashlib.sha256(CONTENT).hexdigest())
+    monkeypatch.setitem(downloads.FILES, "us-names/names.txt", entry)
     monkeypatch.setattr(downloads, "HOST", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setattr(pooch, "os_cache", lambda project: tmp_path / "cache")
     monkeypatch.setenv("CHARLM_DATA", str(tmp_path / "data"))
@@ -56,14 +52,18 @@ def test_a_changed_download_is_refused_and_not_kept(published, tmp_path):
     assert not [path for path in tmp_path.glob("cache/**/*") if path.is_file()]
 
 
+def test_a_damaged_copy_in_the_cache_is_downloaded_again(published):
+    datasets.fetch("us-names/names.txt").write_bytes(b"damaged")
+    assert datasets.load("us-names") == ["anna", "ugo"]
+
+
 def test_the_error_names_the_url_and_where_to_put_the_file(published, tmp_path):
     published.unlink()
     with pytest.raises(ValueError, match="CHARLM_DATA") as caught:
         datasets.load("us-names")
     target = tmp_path / "cache/us-names/names.txt"
-    assert f"{downloads.HOST}/owner/repo/abc/names.txt" in str(caught.value) and str(
-        target
-    ) in str(caught.value)
+    assert f"{downloads.HOST}/owner/repo/abc/names.txt" in str(caught.value)
+    assert str(target) in str(caught.value)
     target.write_bytes(CONTENT)
     assert datasets.load("us-names") == ["anna", "ugo"]
 

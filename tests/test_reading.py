@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+from functools import partial
 
 import openpyxl
 import pytest
@@ -125,16 +126,12 @@ def test_an_unclear_encoding_is_not_guessed(tmp_path):
 def test_counts_become_weights(tmp_path, cli, text):
     (tmp_path / "births").write_text(text)
     strings, weights = charlm.read_weighted(tmp_path / "births")
-    assert (strings, weights.tolist()) == (
-        ["Anna", "Ugo"],
-        [1200, 7],
-    ) and charlm.read_strings(tmp_path / "births") == strings
-    assert (
-        "counts from column" in cli("train", "births", "-o", "model", "--order", 2).err
-    )
-    assert charlm.load("model").log_prob("anna") == charlm.NGram(2).fit(
-        strings, weights
-    ).log_prob("anna")
+    assert (strings, weights.tolist()) == (["Anna", "Ugo"], [1200, 7])
+    assert charlm.read_strings(tmp_path / "births") == strings
+    result = cli("train", "births", "-o", "model", "--order", 2)
+    assert "counts from column" in result.err
+    expected = charlm.NGram(2).fit(strings, weights)
+    assert charlm.load("model").log_prob("anna") == expected.log_prob("anna")
 
 
 entries = st.lists(
@@ -224,16 +221,26 @@ def test_published_texts(skip_if_missing):
     assert charlm.read_strings(path) == charlm.read_strings(
         path, "v2", encoding="cp1252"
     )
-    assert (
-        len(
-            LabelledReader()
-            .read(str(charlm.datasets.fetch("surnames/Irish.txt").parent))
-            .labels
-        )
-        == 20050
-    )
+    folder = charlm.datasets.fetch("surnames/Irish.txt").parent
+    assert len(LabelledReader().read(str(folder)).labels) == 20050
 
 
 def test_a_header_alone_is_no_data(tmp_path):
     (tmp_path / "births.csv").write_text("name,count\n")
     assert charlm.read_strings(tmp_path / "births.csv") == []
+
+
+def test_one_table_read_for_each_purpose(tmp_path):
+    path = tmp_path / "sms.csv"
+    path.write_text("id,hour,text,label\n1,9,Hi,ham\n2,3,Win,spam\n3,9,Bye,Ham\n")
+    read = partial(LabelledReader().read, str(path))
+    assert read().inputs == read("text").inputs == ["Hi", "Win", "Bye"]
+    assert read().labels == ["ham", "spam", "ham"]
+
+    features = read("table", categorical=["hour"]).inputs
+    assert list(features) == ["hour", "text"]
+    assert features["hour"].cat.categories.tolist() == ["3", "9"]
+
+    fitted = read({"hour": None}, labelled=False)
+    assert fitted.inputs.to_dict("list") == {"hour": [9, 3, 9]}
+    assert fitted.labels == []
