@@ -7,18 +7,20 @@ __all__ = ['HIGHEST_ORDER', 'LONGEST_STRING', 'LARGEST_ALPHABET', 'LARGEST_UNPAC
            'LONGEST_CONSTRAINED', 'LONGEST_PATTERN', 'MOST_PATTERN_STATES', 'MOST_GUIDE_ARCS', 'MOST_FEATURES',
            'MOST_COEFFICIENTS']
 
-# %% ../../nbs/internals/core/limits.ipynb #588f2181
+# %% ../../nbs/internals/core/limits.ipynb #12a20202
 HIGHEST_ORDER = 64  # symbols in an n-gram
-LONGEST_STRING = (
-    100_000_000  # symbols in one string, or characters in one line of a file
-)
+LONGEST_STRING = 100_000_000  # symbols in a string, or characters in a line of a file
 LARGEST_ALPHABET = 2_000_000  # distinct symbols or tokens
-LARGEST_UNPACKED = 1 << 30  # bytes that a gzip or xlsx file may unpack to
+LARGEST_UNPACKED = 2**30  # bytes that a gzip or xlsx file may unpack to
+
+# %% ../../nbs/internals/core/limits.ipynb #504077dd
 MOST_STRINGS = 10_000_000  # strings in one request to sample or generate
 LONGEST_SAMPLE = 1_000_000  # symbols in one drawn string
 LONGEST_CONSTRAINED = 1_000  # symbols as min_length or max_length
 LONGEST_PATTERN = 2_000  # characters in a pattern
 MOST_PATTERN_STATES = 2_000  # states in the automaton of all of a request's constraints
-MOST_GUIDE_ARCS = 6_000_000  # arcs in an exact backward pass; with more, draws are approximate, not refused
+MOST_GUIDE_ARCS = 6_000_000  # arcs in an exact backward pass; more makes it approximate
+
+# %% ../../nbs/internals/core/limits.ipynb #b27c90c3
 MOST_FEATURES = 20_000_000  # features in a LIBSVM file
 MOST_COEFFICIENTS = 2_000  # coefficients in a logistic regression without an L2 penalty
