@@ -1,4 +1,4 @@
-"""Unknown symbols, letter case, normalisation, and arguments that are not what they should be."""
+"""Unknown symbols, letter case, normalisation, and mistaken arguments."""
 
 import math
 
@@ -45,22 +45,16 @@ def test_case_that_follows_a_rule_is_ignored_and_restored(names, write):
 def test_case_that_follows_no_rule_is_text():
     passwords = ["hunter2", "LetMeIn", "qwerty", "ADMIN"]
     kept, folded = NGram(2).fit(passwords), NGram(2, case="fold").fit(passwords)
-    assert kept.log_prob("admin") != kept.log_prob("ADMIN") and "case kept" in repr(
-        kept
-    )
+    assert kept.log_prob("admin") != kept.log_prob("ADMIN")
+    assert "case kept" in repr(kept)
     assert folded.log_prob("admin") == folded.log_prob("ADMIN")
     assert "A" in NGram(2, case="keep").fit(["Anna", "Ada"]).next_probs()
 
 
-def test_a_closed_alphabet_is_kept_as_given():
-    assert set(NGram(2, alphabet="ACGT").fit(["GATT"]).next_probs()) == {
-        charlm.END,
-        *"ACGT",
-    }
-    assert set(NGram(2, alphabet="abAB").fit(["ab"]).next_probs()) == {
-        charlm.END,
-        *"abAB",
-    }
+@pytest.mark.parametrize(("symbols", "string"), [("ACGT", "GATT"), ("abAB", "ab")])
+def test_a_closed_alphabet_is_kept_as_given(symbols, string):
+    model = NGram(2, alphabet=symbols).fit([string])
+    assert set(model.next_probs()) == {charlm.END, *symbols}
 
 
 def test_one_long_text(names):
@@ -68,17 +62,15 @@ def test_one_long_text(names):
     train, test = charlm.split([text], (0.9, 0.1))
     assert train[0] + test[0] == text and len(train[0]) == int(0.9 * len(text))
     model = NGram().fit(train)
-    assert (
-        model.loss(test) == model.loss(test[0]) < NGram(2).fit(train).loss(test) - 0.5
-    )
+    assert model.loss(test) == model.loss(test[0])
+    assert model.loss(test) < NGram(2).fit(train).loss(test) - 0.5
     assert max(map(len, model.sample(3, seed=0))) == 1000
 
 
 @pytest.mark.parametrize("container", [tuple, iter, set, np.array, pd.Series])
 def test_any_container_of_strings_will_do(names, container):
-    assert NGram().fit(container(names)).log_prob("anna") == NGram().fit(
-        names
-    ).log_prob("anna")
+    expected = NGram().fit(names).log_prob("anna")
+    assert NGram().fit(container(names)).log_prob("anna") == expected
 
 
 def test_a_bare_string_is_one_string_when_scored(names):
@@ -135,7 +127,7 @@ def test_a_mistake_is_named(mistake, message):
 
 
 def test_input_past_a_limit_is_refused(monkeypatch, tmp_path):
-    for module in ("text.alphabet", "io.inputs"):
+    for module in ("text.spelling", "io.inputs"):
         monkeypatch.setattr(f"charlm.{module}.LONGEST_STRING", 50)
     monkeypatch.setattr("charlm.text.corpus.LARGEST_ALPHABET", 5)
     (tmp_path / "line").write_text("a" * 51)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WeightedStrings', 'weighted_strings', 'Corpus', 'prepare']
 
-# %% ../../nbs/internals/text/corpus.ipynb #b2cc29bc
+# %% ../../nbs/internals/text/corpus.ipynb #d87d3f10
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
@@ -16,57 +16,79 @@ from numpy.typing import ArrayLike
 
 from ..core.checks import as_weights
 from ..core.limits import LARGEST_ALPHABET
-from ..core.types import Floats, Ints, Text
+from ..core.types import Bools, Floats, Ints, Text
 from .alphabet import Alphabet, spell
 from .case import choose_rule, fold
 from .strings import as_strings, nfc
 
-# %% ../../nbs/internals/text/corpus.ipynb #ca4c0b2c
+# %% ../../nbs/internals/text/corpus.ipynb #a5ecd450
 class WeightedStrings(NamedTuple):
-    "Some strings, and their weights if they have any."
+    """Some strings, and their weights, (strings,), if they have any."""
 
-    strings: list[Any]
+    strings: list[Any]  # all `str`, or all sequences of tokens
     weights: Floats | None = None
 
     @staticmethod
     def joined(parts: Sequence["WeightedStrings"]) -> "WeightedStrings":
+        """All of `parts`, in order. Beside weighted parts, the others weigh 1 each."""
         strings = list(chain.from_iterable(part.strings for part in parts))
         if all(part.weights is None for part in parts):
             return WeightedStrings(strings)
-        return WeightedStrings(
-            strings,
-            np.hstack(
-                [
-                    np.ones(len(p.strings)) if p.weights is None else p.weights
-                    for p in parts
-                ]
-            ),
-        )
+        weights = [
+            np.ones(len(part.strings)) if part.weights is None else part.weights
+            for part in parts
+        ]
+        return WeightedStrings(strings, np.hstack(weights))
 
-    def where(self, chosen: Any) -> "WeightedStrings":
+    def where(self, chosen: Bools) -> "WeightedStrings":
+        """The strings for which `chosen`, (strings,), is true."""
         rows = np.flatnonzero(chosen)
-        return WeightedStrings(
-            [self.strings[row] for row in rows.tolist()],
-            None if self.weights is None else self.weights[rows],
-        )
+        strings = [self.strings[row] for row in rows.tolist()]
+        weights = None if self.weights is None else self.weights[rows]
+        return WeightedStrings(strings, weights)
 
-
+# %% ../../nbs/internals/text/corpus.ipynb #64d12a1e
 def weighted_strings(
     strings: Iterable[Text], weights: ArrayLike | None
 ) -> WeightedStrings:
-    "The strings that count, and their weights if they have any."
+    """Check a caller's strings and weights, and keep the strings that count."""
     items = as_strings(strings)
-    values = None if weights is None else as_weights(weights, len(items))
-    if values is not None:
-        items, values = list(compress(items, values)), values[values > 0]
-    if not any(map(len, items)):
+    if weights is None:
+        data = WeightedStrings(items)
+    else:
+        values = as_weights(weights, len(items))
+        counts = values > 0
+        data = WeightedStrings(list(compress(items, counts)), values[counts])
+    if not any(map(len, data.strings)):
         raise ValueError("the data is empty: there is no string with a symbol in it")
-    return WeightedStrings(items, values)
+    return data
 
-# %% ../../nbs/internals/text/corpus.ipynb #1e7a5d62
+# %% ../../nbs/internals/text/corpus.ipynb #14d8122a
+def _given_symbols(symbols: Sequence[str], tokens: bool) -> list[str]:
+    """The distinct symbols that a caller listed, checked against the kind of data."""
+    given = list({nfc(symbol) for symbol in symbols})
+    if not tokens and any(len(symbol) != 1 for symbol in given):
+        raise ValueError(
+            "the alphabet lists tokens, so the data must be lists of tokens too"
+        )
+    return given
+
+
+def _folding_merges(symbols: Sequence[str], rule: str) -> bool:
+    """Would `rule` make any two of these distinct symbols the same?"""
+    return len({fold(symbol, rule) for symbol in symbols}) < len(symbols)
+
+# %% ../../nbs/internals/text/corpus.ipynb #34e01333
 @dataclass(frozen=True)
 class Corpus:
-    "Training strings, ready to count."
+    """Training strings, ready to count.
+
+    Attributes:
+        strings: The strings that count, as the caller wrote them.
+        weights: Their weights, (strings,), or None if each counts once.
+        alphabet: Their symbols, and the rule for letter case.
+        stream: Their ids, with a boundary after each string, (positions,).
+    """
 
     strings: list[Text]
     weights: Floats | None
@@ -74,36 +96,40 @@ class Corpus:
     stream: Ints
 
 
+def _sorted_symbols(symbol_of_code: dict[int, str]) -> tuple[str, ...]:
+    if len(symbol_of_code) > LARGEST_ALPHABET:
+        raise ValueError(
+            f"the data has over {LARGEST_ALPHABET:,} distinct symbols, "
+            "which is the limit"
+        )
+    return tuple(sorted(set(symbol_of_code.values())))
+
+# %% ../../nbs/internals/text/corpus.ipynb #018c5690
 def prepare(
     strings: Iterable[Text],
     weights: ArrayLike | None = None,
-    symbols: Sequence[str] | None = None,  # the symbols of a closed alphabet
+    symbols: Sequence[str] | None = None,
     case: str = "auto",
 ) -> Corpus:
-    "Check `strings`, learn their alphabet and encode them."
-    items, values = weighted_strings(strings, weights)
-    tokens = not isinstance(items[0], str)
-    rule = choose_rule(items, case)
-    if symbols is not None:
-        given = {nfc(symbol) for symbol in symbols}
-        if not tokens and any(len(symbol) != 1 for symbol in given):
-            raise ValueError(
-                "the alphabet lists tokens, so the data must be lists of tokens too"
-            )
-        if case == "auto" and len({fold(symbol, rule) for symbol in given}) < len(
-            given
-        ):
-            rule = "keep"  # to list both `a` and `A` is to say that they differ
-    spelling = spell(items, rule)
+    """Check `strings`, learn their alphabet and encode them.
+
+    `symbols`, if given, make a closed alphabet. `case` is as for `choose_rule`.
+    """
+    data = weighted_strings(strings, weights)
+    tokens = not isinstance(data.strings[0], str)
+    rule = choose_rule(data.strings, case)
+
     if symbols is None:
+        spelling = spell(data.strings, rule)
         found = spelling.symbols
     else:
-        found = spell([list(given)] if tokens else list(given), rule).symbols
-    if len(found) > LARGEST_ALPHABET:
-        raise ValueError(
-            f"the data has over {LARGEST_ALPHABET:,} distinct symbols, which is the limit"
-        )
-    alphabet = Alphabet(
-        tuple(sorted(set(found.values()))), symbols is not None, tokens, rule
-    )
-    return Corpus(items, values, alphabet, alphabet.number(spelling))
+        given = _given_symbols(symbols, tokens)
+        if case == "auto" and _folding_merges(given, rule):
+            rule = "keep"
+        spelling = spell(data.strings, rule)
+        # As one string of tokens, or as a string for each character.
+        found = spell([given] if tokens else given, rule).symbols
+
+    closed = symbols is not None
+    alphabet = Alphabet(_sorted_symbols(found), closed, tokens, rule)
+    return Corpus(data.strings, data.weights, alphabet, alphabet.number(spelling))

@@ -13,20 +13,30 @@ from .alphabet import Alphabet
 from .hashing import hash_spans, hash_text
 from .streams import in_blocks
 
-# %% ../../nbs/internals/text/fingerprints.ipynb #9e89d314
+# %% ../../nbs/internals/text/fingerprints.ipynb #cf4162bc
+_BOUNDARY_VALUE = 1
+_UNKNOWN_VALUE = 2
+
+
 def fingerprint(stream: Ints, alphabet: Alphabet) -> Ints:
-    "A 64-bit number for each string of `stream`."
-    values = np.array([1, *map(hash_text, alphabet.symbols), 2], np.uint64)
-    prints: list[Ints] = [values[:0]]
+    """A 64-bit number for each string of `stream`, (strings,)."""
+    symbol_values = map(hash_text, alphabet.symbols)
+    value_of_id = np.array([_BOUNDARY_VALUE, *symbol_values, _UNKNOWN_VALUE], np.uint64)
+
+    parts: list[Ints] = [np.empty(0, np.uint64)]  # the result, if there are no strings
     for block, sizes in in_blocks(stream):
-        ends = sizes.cumsum()
-        prints.append(hash_spans(values.take(block), ends - sizes, ends))
-    return np.concatenate(prints)
+        stops = sizes.cumsum()
+        starts = stops - sizes
+        parts.append(hash_spans(value_of_id.take(block), starts, stops))
+    return np.concatenate(parts)
 
-
+# %% ../../nbs/internals/text/fingerprints.ipynb #814dd41e
 def distinct_strings(stream: Ints, alphabet: Alphabet) -> tuple[Ints, Ints]:
-    "Where each distinct string first occurs, and which of them each string is."
-    _, firsts, groups = np.unique(
-        fingerprint(stream, alphabet), return_index=True, return_inverse=True
-    )
+    """Group the equal strings of `stream`, in the order of their fingerprints.
+
+    Returns the row of each group's first string, (groups,), and the group of each
+    string, (strings,).
+    """
+    fingerprints = fingerprint(stream, alphabet)
+    _, firsts, groups = np.unique(fingerprints, return_index=True, return_inverse=True)
     return firsts, groups
