@@ -127,7 +127,7 @@ def test_a_mistake_is_named(mistake, message):
 
 
 def test_input_past_a_limit_is_refused(monkeypatch, tmp_path):
-    for module in ("text.spelling", "io.inputs"):
+    for module in ("text.spelling", "io.decoding"):
         monkeypatch.setattr(f"charlm.{module}.LONGEST_STRING", 50)
     monkeypatch.setattr("charlm.text.corpus.LARGEST_ALPHABET", 5)
     (tmp_path / "line").write_text("a" * 51)
