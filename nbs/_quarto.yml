@@ -5,9 +5,11 @@ filters: [filters/offline.lua, filters/readme.lua]
 
 format:
   html:
+    # Most named themes import a web font. Even with that switched off, Quarto then
+    # compiles the theme again for every page, which doubles the time of a build.
     theme:
-      light: [cosmo, theme.scss]
-      dark: [darkly, theme.scss]
+      light: [default, theme.scss]
+      dark: [default, theme.scss, dark.scss]
     respect-user-color-scheme: true
     grid: {sidebar-width: 250px, body-width: 1000px, margin-width: 200px}
     toc: true
