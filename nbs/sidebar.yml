@@ -28,16 +28,16 @@ website:
           - section: Internals
             href: internals/index.ipynb
             contents:
-              - auto: internals/core
-              - auto: internals/text
-              - auto: internals/ngram
-              - auto: internals/optimize
-              - auto: internals/generate
-              - auto: internals/lm
-              - auto: internals/classify
-              - auto: internals/io
-              - internals/provider.ipynb
-              - internals/plots.ipynb
-              - internals/sliders.ipynb
-              - internals/diagrams.ipynb
-              - auto: internals/cli
+              - {section: core, contents: "internals/core/**"}
+              - {section: text, contents: "internals/text/**"}
+              - {section: ngram, contents: "internals/ngram/**"}
+              - {section: optimize, contents: "internals/optimize/**"}
+              - {section: generate, contents: "internals/generate/**"}
+              - {section: lm, contents: "internals/lm/**"}
+              - {section: classify, contents: "internals/classify/**"}
+              - {section: io, contents: "internals/io/**"}
+              - {text: provider, href: internals/provider.ipynb}
+              - {text: plots, href: internals/plots.ipynb}
+              - {text: sliders, href: internals/sliders.ipynb}
+              - {text: diagrams, href: internals/diagrams.ipynb}
+              - {section: cli, contents: "internals/cli/**"}
