@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
@@ -65,10 +66,9 @@ CASES = {
     ids=str,
 )
 def case(request):
-    (model, convert), labels = (
-        CASES[request.param[0]],
-        ["pl", "de", "it"][: request.param[1]],
-    )
+    name, n_labels = request.param
+    model, convert = CASES[name]
+    labels = ["pl", "de", "it"][:n_labels]
     rows = SURNAMES[SURNAMES.label.isin(labels)]
     return clone(model), convert(rows.text), rows.label.to_numpy()
 
@@ -80,9 +80,8 @@ def one(inputs, row):
 def test_probabilities_predictions_and_loss_agree(case):
     model, inputs, labels = case
     probs = model.fit(inputs, labels).predict_proba(inputs)
-    assert np.allclose(probs.sum(axis=1), 1) and np.allclose(
-        np.log(probs), model.predict_log_proba(inputs)
-    )
+    assert np.allclose(probs.sum(axis=1), 1)
+    assert np.allclose(np.log(probs), model.predict_log_proba(inputs))
     assert (model.classes_[probs.argmax(axis=1)] == model.predict(inputs)).all()
     assert np.isclose(
         model.loss(inputs, labels),
@@ -117,10 +116,8 @@ def test_contributions_sum_to_the_score(case):
 def test_the_strongest_features_are_named(case):
     model, inputs, labels = case
     top = model.fit(inputs, labels).top_features(2)
-    assert (
-        set(top.feature) <= set(model.features_)
-        and len(set(model.features_)) == model.coef_.shape[-1]
-    )
+    assert set(top.feature) <= set(model.features_)
+    assert len(set(model.features_)) == model.coef_.shape[-1]
     assert np.isclose(top.weight.max(), model.coef_.max()) or np.isclose(
         abs(top.weight).max(), abs(model.coef_).max()
     )
@@ -145,9 +142,8 @@ def test_save_and_load_are_exact(case, tmp_path):
     )
     loaded = charlm.load(tmp_path / "model", functions={"features": ending})
     assert np.array_equal(loaded.predict_proba(inputs), model.predict_proba(inputs))
-    assert loaded.get_params() == model.get_params() and list(
-        loaded.predict(inputs)
-    ) == list(model.predict(inputs))
+    assert loaded.get_params() == model.get_params()
+    assert list(loaded.predict(inputs)) == list(model.predict(inputs))
     assert loaded.explain(one(inputs, 0)).equals(model.explain(one(inputs, 0)))
     for attribute in ("history_", "summary"):
         if hasattr(model, attribute):
@@ -210,19 +206,13 @@ def test_scikit_learns_estimator_checks(model):
 )
 def test_pipelines_and_grid_search(model, grid):
     rows = SURNAMES[SURNAMES.label != "de"]
-    assert (
-        GridSearchCV(model, grid, cv=2, error_score="raise")
-        .fit(rows.text, rows.label)
-        .best_score_
-        > 0.65
-    )
+    search = GridSearchCV(model, grid, cv=2, error_score="raise")
+    assert search.fit(rows.text, rows.label).best_score_ > 0.65
 
 
 def test_a_function_is_not_saved_in_silence_and_nothing_is_lost(tmp_path):
-    path, model = (
-        tmp_path / "model",
-        TextClassifier({"long": len}, l2=1).fit(SURNAMES.text, SURNAMES.label),
-    )
+    path = tmp_path / "model"
+    model = TextClassifier({"long": len}, l2=1).fit(SURNAMES.text, SURNAMES.label)
     path.write_text("older model")
     with pytest.raises(ValueError, match="'long' is a Python function"):
         model.save(path)
@@ -234,3 +224,76 @@ def test_a_function_is_not_saved_in_silence_and_nothing_is_lost(tmp_path):
         charlm.load(path, {"long": len}).predict_proba(["Rossi"]),
         model.predict_proba(["Rossi"]),
     )
+
+
+def fixed_steps(point):
+    while True:
+        point = point.objective.at(point.weights + 0.005 * point.uphill)
+        yield point
+
+
+def vowel_and_label(row, label):
+    return {f"{row['vowel']} and {label}": 1}
+
+
+@pytest.fixture(params=[MaxEnt(l2=10), LogLinear(vowel_and_label, l2=10)])
+def takes_a_solver(request):
+    return clone(request.param)
+
+
+@pytest.mark.parametrize("labels", [["pl", "it"], ["pl", "de", "it"]])
+def test_a_readers_solver_reaches_the_same_model(takes_a_solver, labels):
+    rows = SURNAMES[SURNAMES.label.isin(labels)]
+    inputs = as_table(rows.text)[["vowel"]]
+    expected = takes_a_solver.fit(inputs, rows.label)
+    model = clone(expected).set_params(solver=fixed_steps).fit(inputs, rows.label)
+    assert model.converged_ and model.n_iter_ > expected.n_iter_
+    assert np.allclose(model.coef_, expected.coef_, atol=1e-5)
+    assert np.allclose(model.predict_proba(inputs), expected.predict_proba(inputs))
+
+
+def test_a_readers_solver_that_stops_short_warns_at_the_call(takes_a_solver):
+    model = takes_a_solver.set_params(solver=fixed_steps, max_iter=2)
+    with pytest.warns(ConvergenceWarning, match="in 2 iterations") as caught:
+        model.fit(as_table(SURNAMES.text)[["vowel"]], SURNAMES.label)
+    assert not model.converged_ and caught[0].filename == __file__
+
+
+def test_a_readers_solver_is_saved_like_any_other_function(tmp_path):
+    path = tmp_path / "model"
+    inputs = as_table(SURNAMES.text)[["vowel"]]
+    model = MaxEnt(fixed_steps, l2=10).fit(inputs, SURNAMES.label)
+    with pytest.raises(ValueError, match="'solver' is a Python function"):
+        model.save(path)
+    assert list(tmp_path.iterdir()) == []
+
+    model.save(path, without_functions=True)
+    with pytest.raises(ValueError, match="without its function 'solver'"):
+        charlm.load(path)
+    loaded = charlm.load(path, {"solver": fixed_steps})
+    assert loaded.get_params() == model.get_params()
+    assert np.array_equal(loaded.predict_proba(inputs), model.predict_proba(inputs))
+
+
+def test_a_log_linear_model_needs_its_features_and_its_solver_back(tmp_path):
+    path = tmp_path / "model"
+    inputs = as_table(SURNAMES.text)
+    model = LogLinear(vowel_and_label, fixed_steps, l2=10).fit(inputs, SURNAMES.label)
+    with pytest.raises(ValueError, match="is a Python function"):
+        model.save(path)
+    assert list(tmp_path.iterdir()) == []
+
+    model.save(path, without_functions=True)
+    with pytest.raises(ValueError, match="without its function 'solver'"):
+        charlm.load(path, {"features": vowel_and_label})
+    loaded = charlm.load(path, {"features": vowel_and_label, "solver": fixed_steps})
+    assert loaded.get_params() == model.get_params()
+
+
+def test_a_failed_fit_leaves_no_part_of_the_last_one(case):
+    model, inputs, labels = case
+    model.fit(inputs, labels)
+    with pytest.raises(ValueError, match="labels"):
+        model.fit(inputs, labels[1:])
+    with pytest.raises(ValueError, match="not fitted"):
+        model.predict(inputs)

@@ -18,9 +18,8 @@ def people(n=300, seed=0):
             "town": rng.choice(list("abc"), n),
         }
     )
-    return frame, (
-        rng.random(n) < expit((frame.year - 2000) / 10 - (frame.town == "b"))
-    ).astype(int)
+    log_odds = (frame.year - 2000) / 10 - (frame.town == "b")
+    return frame, (rng.random(n) < expit(log_odds)).astype(int)
 
 
 @pytest.mark.parametrize("n", [60, 300, 30_000])
