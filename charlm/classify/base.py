@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Batch', 'FeatureScorer', 'Classifier', 'largest_terms']
 
-# %% ../../nbs/internals/classify/base.ipynb #fb08e9a7
+# %% ../../nbs/internals/classify/base.ipynb #1a83dda4
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from typing import Self, TypeAlias
@@ -19,13 +19,14 @@ from sklearn.utils.metaestimators import available_if
 from .explanations import explanation_table, strongest_features
 from .fitted_state import is_fitted, require_fitted
 from .labels import label_positions, mean_loss
-from .weights import LabelWeights, Matrix, SharedWeights
+from .weights import LabelWeights, SharedWeights
 from ..core.checks import as_whole_number
 from ..core.saving import Saveable
 from ..core.types import Floats, Numbers
+from ..optimize.matrices import StoredMatrix
 from ..optimize.objective import softmax
 
-# %% ../../nbs/internals/classify/base.ipynb #a75ec5ab
+# %% ../../nbs/internals/classify/base.ipynb #89dd2ec8
 Batch: TypeAlias = Iterable[object]
 
 
@@ -43,7 +44,7 @@ class FeatureScorer(BaseEstimator, Saveable, ABC):  # type: ignore[misc]
         """Set `classes_`, and then `coef_` and `intercept_`."""
 
     @abstractmethod
-    def _matrix(self, X: Batch) -> Matrix:
+    def _matrix(self, X: Batch) -> StoredMatrix:
         """The features of some examples, which this also checks."""
 
     @property

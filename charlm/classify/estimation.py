@@ -7,7 +7,7 @@ __all__ = ['ROUNDING', 'LONG_TABLE', 'SAMPLE_EVERY', 'LARGEST_GUESS', 'PEAK_TOLE
            'most_likely', 'Peak', 'find_peak', 'in_original_units', 'Estimate', 'estimate_with_errors',
            'estimate_with_l2']
 
-# %% ../../nbs/internals/classify/estimation.ipynb #2d23d1a7
+# %% ../../nbs/internals/classify/estimation.ipynb #d9f54d33
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from .linear import Training
 from .logistic import firth, information
 from ..core.limits import MOST_COEFFICIENTS
 from ..core.types import Floats, Ints
+from ..optimize.matrices import as_dense
 from ..optimize.objective import Objective
 from ..optimize.solving import Solution, fit_matrix, solve
 
@@ -137,7 +138,7 @@ def _single_categories(columns: Columns | None) -> list[str]:
         if categories is not None and len(categories) == 1
     ]
 
-# %% ../../nbs/internals/classify/estimation.ipynb #8d48a4c7
+# %% ../../nbs/internals/classify/estimation.ipynb #a9b0cf81
 def estimate_with_errors(
     training: Training, features: list[str], columns: Columns | None, use_firth: bool
 ) -> Estimate:
@@ -149,9 +150,7 @@ def estimate_with_errors(
             "that a table can have; set l2"
         )
     names = ["intercept", *features]
-    scaled, scaling = standardise(
-        matrix if isinstance(matrix, np.ndarray) else matrix.toarray(), counts
-    )
+    scaled, scaling = standardise(as_dense(matrix), counts)
 
     redundant = redundant_columns(scaled.T @ scaled / len(scaled), names)
     kept = [column for column in range(len(names)) if column not in redundant]

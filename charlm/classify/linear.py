@@ -6,7 +6,7 @@
 __all__ = ['LARGEST_VALUE', 'refuse_missing', 'refuse_negative', 'columns_to_encode', 'checked_matrix', 'feature_names',
            'as_one_row', 'Training', 'MatrixClassifier']
 
-# %% ../../nbs/internals/classify/linear.ipynb #210ff0ab
+# %% ../../nbs/internals/classify/linear.ipynb #510120fa
 from collections.abc import Collection, Hashable
 from typing import NamedTuple, cast
 
@@ -26,19 +26,19 @@ from charlm.classify.columns import (
 )
 from .fitted_state import forget_fit
 from .labels import learn_labels
-from .weights import Matrix
 from ..core.types import Floats, Ints, Numbers
+from ..optimize.matrices import StoredMatrix
 
-# %% ../../nbs/internals/classify/linear.ipynb #01a450ad
+# %% ../../nbs/internals/classify/linear.ipynb #bcb2ad4b
 LARGEST_VALUE = 1e100  # sums of squares stay finite
 
 
-def _stored_values(matrix: Matrix) -> Floats:
+def _stored_values(matrix: StoredMatrix) -> Floats:
     """All the values, but for the zeros that a sparse matrix leaves out."""
     return matrix if isinstance(matrix, np.ndarray) else np.asarray(matrix.data)
 
 
-def refuse_missing(matrix: Matrix, model: Classifier) -> None:
+def refuse_missing(matrix: StoredMatrix, model: Classifier) -> None:
     """Raise if any value is NaN, infinite or huge, naming the model's feature."""
     values = _stored_values(matrix)
     if values.max(initial=0) < LARGEST_VALUE and values.min(initial=0) > -LARGEST_VALUE:
@@ -50,8 +50,8 @@ def refuse_missing(matrix: Matrix, model: Classifier) -> None:
     missing[entries.row[is_bad & (entries.col == feature)]] = True
     raise ValueError(missing_message(model.features_[feature], missing))
 
-# %% ../../nbs/internals/classify/linear.ipynb #1614dcb4
-def refuse_negative(matrix: Matrix, model: Classifier, method: str) -> None:
+# %% ../../nbs/internals/classify/linear.ipynb #d0b6e3b7
+def refuse_negative(matrix: StoredMatrix, model: Classifier, method: str) -> None:
     """Raise if any value is negative, naming the feature and what `method` needs."""
     if _stored_values(matrix).min(initial=0) < 0:
         entries = sparse.coo_array(matrix)
@@ -77,8 +77,8 @@ def columns_to_encode(
         return None
     return columns
 
-# %% ../../nbs/internals/classify/linear.ipynb #306c216b
-def checked_matrix(model: "MatrixClassifier", X: Batch, reset: bool) -> Matrix:
+# %% ../../nbs/internals/classify/linear.ipynb #18e64465
+def checked_matrix(model: "MatrixClassifier", X: Batch, reset: bool) -> StoredMatrix:
     """`X` as finite floats, (examples, features): dense, or compressed by row."""
     checks = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": False}
     if model.columns_ is None:
@@ -114,15 +114,15 @@ def as_one_row(x: object, names: Numbers | None) -> Batch:
         return row
     return pd.DataFrame(np.atleast_2d(np.asarray(x, object)), columns=names)
 
-# %% ../../nbs/internals/classify/linear.ipynb #70dc7b3d
+# %% ../../nbs/internals/classify/linear.ipynb #cd920553
 class Training(NamedTuple):
     """Checked examples, ready for the mathematics."""
 
-    matrix: Matrix  # (examples, features)
+    matrix: StoredMatrix  # (examples, features)
     labels: Ints  # (examples,), positions in `classes_`
     counts: Floats  # (examples,), how many times each example counts
 
-# %% ../../nbs/internals/classify/linear.ipynb #19868cec
+# %% ../../nbs/internals/classify/linear.ipynb #30aaa75d
 class MatrixClassifier(Classifier):
     """A classifier for an array, a sparse matrix or a DataFrame."""
 
@@ -154,10 +154,10 @@ class MatrixClassifier(Classifier):
         labels, counts = learn_labels(self, y, matrix.shape[0], sample_weight)
         return Training(matrix, labels, counts)
 
-    def _matrix(self, X: Batch) -> Matrix:
+    def _matrix(self, X: Batch) -> StoredMatrix:
         return self._transform(checked_matrix(self, X, reset=False))
 
-    def _transform(self, matrix: Matrix) -> Matrix:
+    def _transform(self, matrix: StoredMatrix) -> StoredMatrix:
         return matrix
 
     def _as_batch(self, x: object) -> Batch:

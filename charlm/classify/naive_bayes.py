@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LEAST_COUNT', 'log_count', 'bernoulli_weights', 'multinomial_weights', 'count_by_class', 'NaiveBayes']
 
-# %% ../../nbs/chapters/06_naive_bayes.ipynb #522394e0
+# %% ../../nbs/chapters/06_naive_bayes.ipynb #d6a7710c
 from typing import Self
 
 import numpy as np
@@ -14,9 +14,10 @@ from sklearn.utils import Tags
 
 from .base import Batch
 from .linear import MatrixClassifier, Training, refuse_negative
-from .weights import Matrix, relative_weights
+from .weights import relative_weights
 from ..core.checks import as_amount
 from ..core.types import Floats
+from ..optimize.matrices import StoredMatrix
 
 # %% ../../nbs/chapters/06_naive_bayes.ipynb #9994cc03
 LEAST_COUNT = 1e-300
@@ -58,7 +59,7 @@ def count_by_class(training: Training, n_classes: int) -> tuple[Floats, Floats]:
     membership[np.arange(len(labels)), labels] = times_counted
     return (matrix.T @ membership).T, membership.sum(axis=0)
 
-# %% ../../nbs/chapters/06_naive_bayes.ipynb #d5584b28
+# %% ../../nbs/chapters/06_naive_bayes.ipynb #15d80b4f
 class NaiveBayes(MatrixClassifier):
     """A classifier that takes the features to be independent within each class.
 
@@ -125,7 +126,7 @@ class NaiveBayes(MatrixClassifier):
         self.coef_, self.intercept_ = relative_weights(weights, constants + log_prior)
         return self
 
-    def _transform(self, matrix: Matrix) -> Matrix:
+    def _transform(self, matrix: StoredMatrix) -> StoredMatrix:
         if self.kind == "bernoulli":
             return (matrix > 0).astype(float)
         refuse_negative(matrix, self, "multinomial Naive Bayes")
