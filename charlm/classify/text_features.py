@@ -24,9 +24,8 @@ from charlm.classify.text_weighting import (
     apply_weighting,
     inverse_document_frequency,
 )
-from ..core.archive import Arrays, Header
 from ..core.checks import as_whole_number
-from ..core.saving import Saveable, pack_model, unpack_model
+from ..core.saving import Saveable
 from ..core.types import Floats, Numbers, Text
 from ..text.case import fold
 from ..text.strings import as_strings
@@ -173,7 +172,7 @@ def fitted_vocabularies(features: TextSettings) -> dict[str, Grams]:
     vocabularies: dict[str, Grams] = features.grams_
     return vocabularies
 
-# %% ../../nbs/internals/classify/text_features.ipynb #b12a1a9f
+# %% ../../nbs/internals/classify/text_features.ipynb #5aec2451
 class TextFeatures(TransformerMixin, TextSettings, Saveable):  # type: ignore[misc]
     r"""Turn strings into a sparse matrix with named columns.
 
@@ -293,14 +292,3 @@ class TextFeatures(TransformerMixin, TextSettings, Saveable):  # type: ignore[mi
         """
         n_grams = sum(map(len, fitted_vocabularies(self).values()))
         return len(self.rules or {}) + n_grams
-
-    @property  # TRANSITION
-    def _width(self) -> int:
-        return self.n_features_out_
-
-    def _pack(self) -> tuple[Header, Arrays]:
-        return pack_model(self)
-
-    @classmethod
-    def _restore(cls, header: Header, arrays: Arrays) -> Self:
-        return unpack_model(cls, header, arrays)
