@@ -1,6 +1,7 @@
 """`charlm classify` and `charlm logit`."""
 
 import json
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,11 @@ SURNAMES = charlm.datasets.by_locale(
 def rows(result):
     assert result.status == 0, result.err
     return pd.DataFrame(json.loads(result.out))
+
+
+def table(cli, command, stdin=""):
+    """Run a command, given as one line, and parse the table that it prints."""
+    return rows(cli(*shlex.split(command), "--format", "json", stdin=stdin))
 
 
 def write_folder():
@@ -51,83 +57,44 @@ def write_folder():
 def test_every_form_of_texts_gives_the_same_classifier(cli, write):
     write()
     assert "read 80 " in cli("classify", "train", "data", "-o", "model", "--l2", 1).err
-    predicted = rows(
-        cli("classify", "predict", "model", "Rossini", "Kowalczyk", "--format", "json")
-    )
-    expected = (
-        charlm.TextClassifier(l2=1)
-        .fit(SURNAMES.text, SURNAMES.label)
-        .predict_proba(predicted.text)
-    )
-    assert predicted.label.tolist() == ["Italian", "Polish"] and np.allclose(
-        predicted.probability, expected.max(axis=1)
-    )
+    predicted = table(cli, "classify predict model Rossini Kowalczyk")
+    model = charlm.TextClassifier(l2=1).fit(SURNAMES.text, SURNAMES.label)
+    expected = model.predict_proba(predicted.text)
+    assert predicted.label.tolist() == ["Italian", "Polish"]
+    assert np.allclose(predicted.probability, expected.max(axis=1))
 
 
 def test_predict_evaluate_and_explain_texts(cli):
     SURNAMES.to_csv("data.csv", index=False)
     cli("classify", "train", "data.csv", "-o", "model", "--rule", "ski=ski$")
     model = charlm.load("model")
-    assert rows(
-        cli("classify", "predict", "model", "data.csv", "--format", "json")
-    ).text.tolist() == list(SURNAMES.text)
-    typed = rows(
-        cli(
-            "classify",
-            "predict",
-            "model",
-            "--format",
-            "json",
-            stdin="Rossi, Mario\nNowak, Jan\n",
-        )
-    )
+
+    from_file = table(cli, "classify predict model data.csv")
+    assert from_file.text.tolist() == list(SURNAMES.text)
+    typed = table(cli, "classify predict model", stdin="Rossi, Mario\nNowak, Jan\n")
     assert typed.text.tolist() == ["Rossi, Mario", "Nowak, Jan"]
-    total = rows(
-        cli("classify", "evaluate", "model", "data.csv", "--format", "json")
-    ).iloc[-1]
-    assert (
-        np.isclose(total.loss, model.loss(SURNAMES.text, SURNAMES.label))
-        and total.examples == 80
-    )
-    assert (
-        total.loss
-        < rows(cli("classify", "evaluate", "data.csv", "--format", "json")).loss.iloc[
-            -1
-        ]
-        < np.log(2)
-    )
-    terms = rows(
-        cli(
-            "classify",
-            "explain",
-            "model",
-            "Kowalski",
-            "--top",
-            3,
-            "--plot",
-            "why.png",
-            "--format",
-            "json",
-        )
-    )
-    assert (
-        np.isclose(terms.contribution.sum(), model.decision_function(["Kowalski"])[0])
-        and Path("why.png").exists()
-    )
+
+    total = table(cli, "classify evaluate model data.csv").iloc[-1]
+    assert np.isclose(total.loss, model.loss(SURNAMES.text, SURNAMES.label))
+    assert total.examples == 80
+    cross_validated = table(cli, "classify evaluate data.csv").iloc[-1]
+    assert total.loss < cross_validated.loss < np.log(2)
+
+    terms = table(cli, "classify explain model Kowalski --top 3 --plot why.png")
+    score = model.decision_function(["Kowalski"])[0]
+    assert np.isclose(terms.contribution.sum(), score)
+    assert Path("why.png").exists()
 
 
 def test_a_table_finds_its_columns_by_name(cli):
     frame, y = people()
     frame.assign(label=y).to_csv("train.csv")
-    frame.rename(columns=str.upper).iloc[:, ::-1].to_csv(
-        "new.csv", sep=";", decimal=",", index=False
-    )
+    rearranged = frame.rename(columns=str.upper).iloc[:, ::-1]
+    rearranged.to_csv("new.csv", sep=";", decimal=",", index=False)
     cli("classify", "train", "train.csv", "-o", "model")
-    predicted = rows(cli("classify", "predict", "model", "new.csv", "--format", "json"))
-    assert np.allclose(
-        predicted.probability,
-        charlm.MaxEnt().fit(frame, y).predict_proba(frame).max(axis=1),
-    )
+    predicted = table(cli, "classify predict model new.csv")
+    expected = charlm.MaxEnt().fit(frame, y).predict_proba(frame)
+    assert np.allclose(predicted.probability, expected.max(axis=1))
     assert "year" in cli("classify", "explain", "model", "new.csv", "--row", 3).out
 
 
@@ -136,13 +103,9 @@ def test_libsvm_files_of_different_widths(cli):
     labels = np.sign(matrix[:, 0]).astype(int)
     dump_svmlight_file(matrix, labels, "train", zero_based=False)
     dump_svmlight_file(matrix[:, :3], labels, "test", zero_based=False)
-    total = rows(
-        cli("classify", "evaluate", "train", "--test", "test", "--format", "json")
-    ).iloc[-1]
-    assert np.isclose(
-        total.loss,
-        charlm.MaxEnt().fit(matrix, labels).loss(matrix * [1, 1, 1, 0], labels),
-    )
+    total = table(cli, "classify evaluate train --test test").iloc[-1]
+    expected = charlm.MaxEnt().fit(matrix, labels).loss(matrix * [1, 1, 1, 0], labels)
+    assert np.isclose(total.loss, expected)
 
 
 @pytest.mark.parametrize(
@@ -204,17 +167,8 @@ def test_a_mistake_gets_a_line_or_two(cli, change, words, message):
 
 def test_the_admissions_table(cli, skip_if_missing):
     skip_if_missing(missing_corpus("admissions"))
-    result = cli(
-        "logit",
-        charlm.datasets.fetch("admissions/binary.csv"),
-        "--target",
-        "admit",
-        "--categorical",
-        "rank",
-    )
+    path = charlm.datasets.fetch("admissions/binary.csv")
+    result = cli("logit", path, "--target", "admit", "--categorical", "rank")
     assert "read 400 rows" in result.err and "deviance 458.52" in result.err
-    assert result.out.splitlines()[-1].split()[:3] == [
-        "rank=4",
-        "-1.551464",
-        "0.417832",
-    ]
+    last_row = result.out.splitlines()[-1].split()
+    assert last_row[:3] == ["rank=4", "-1.551464", "0.417832"]
