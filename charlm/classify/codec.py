@@ -73,7 +73,7 @@ def pack_matrix_classifier(model: MatrixClassifier) -> tuple[Header, Arrays]:
     header["columns"] = None if model.columns_ is None else asdict(model.columns_)
     return header, arrays
 
-# %% ../../nbs/internals/classify/codec.ipynb #2e001eeb
+# %% ../../nbs/internals/classify/codec.ipynb #bf241c6d
 MatrixKind = TypeVar("MatrixKind", bound=MatrixClassifier)
 
 
@@ -92,6 +92,7 @@ def unpack_matrix_classifier(
         n_features = model.n_features_in_
     else:
         model.columns_ = Columns(**header["columns"])
+        require(model.columns_.baseline in (False, True), "its columns are impossible")
         n_features = len(model.columns_.features)
     shape_weights(model, arrays, n_features)
     return model

@@ -75,7 +75,7 @@ class Fold:
             return np.hstack([-scores, scores]) / 2
         return scores
 
-# %% ../../nbs/internals/classify/tuning.ipynb #c2cb6583
+# %% ../../nbs/internals/classify/tuning.ipynb #a57d06fc
 def _has_text_for_each_label(examples: LabelledTexts) -> bool:
     has_text = np.array([text != "" for text in examples.texts], bool)
     return len(np.unique(examples.labels[has_text])) == examples.n_labels
@@ -85,13 +85,11 @@ def held_out_evidence(folds: list[Fold], lowercase: bool) -> list[Floats]:
     """For each order of language model, its evidence, (all held-out texts, labels)."""
     if not all(_has_text_for_each_label(fold.train) for fold in folds):
         return []
-    by_fold = [
-        [
-            language_evidence(models, fold.held.texts)
-            for models in fit_language_models(fold.train, lowercase)
-        ]
-        for fold in folds
-    ]
+    by_fold = []
+    for fold in folds:
+        by_order = fit_language_models(fold.train, lowercase)
+        texts = fold.held.texts
+        by_fold.append([language_evidence(models, texts) for models in by_order])
     return [np.vstack(of_one_order) for of_one_order in zip(*by_fold)]
 
 # %% ../../nbs/internals/classify/tuning.ipynb #c8749c26
