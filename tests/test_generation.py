@@ -1,6 +1,7 @@
 """Constraints, preferences, completion, and requests that cannot be met."""
 
 import itertools
+import random
 import re
 from collections import Counter
 
@@ -128,6 +129,141 @@ def test_a_pattern_means_what_it_does_in_python(pieces):
         assert acceptor.count(0, 4) == sum(
             bool(re.fullmatch(pattern, string)) for string in strings
         )
+
+
+SYMBOLS = "\n.1Aab"
+LEAVES = [
+    *"aabbA1.ñ",
+    *["[ab]", "[^a]", "[]a]", "[0-9.]", r"[^\W\d]", r"\w", r"\W", r"\d", r"\s", r"\S"],
+    *[r"\.", r"\n", r"\x61", r"\u0062", r"\012", r"\N{FULL STOP}"],
+]
+REPEATS = ["?", "*", "+", "{0}", "{2}", "{,2}", "{2,}", "{1,3}", "{,}"]
+
+
+def random_sequence(rng, depth):
+    parts = []
+    for _ in range(rng.choice([0, 1, 1, 2, 2, 3])):
+        if depth and rng.random() < 0.4:
+            opening = rng.choice(["(", "(?:", f"(?P<g{rng.getrandbits(60)}>"])
+            inside = [random_sequence(rng, depth - 1) for _ in range(rng.randint(1, 2))]
+            parts.append(f"{opening}{'|'.join(inside)})")
+        else:
+            parts.append(rng.choice(LEAVES))
+        if rng.random() < 0.5:
+            parts.append(rng.choice(REPEATS) + rng.choice(["", "", "?"]))
+    return "".join(parts)
+
+
+def random_pattern(rng):
+    alternatives = [
+        rng.choice(["", "", "^", r"\A"])
+        + random_sequence(rng, depth=2)
+        + rng.choice(["", "", "$", r"\Z"])
+        for _ in range(rng.randint(1, 2))
+    ]
+    text = rng.choice(["", "", "(?i)", "(?s)", "(?am)"]) + "|".join(alternatives)
+    return rng.choice([text, re.compile(text, re.IGNORECASE | re.DOTALL)])
+
+
+def accepted(constraints, symbols, longest):
+    """Whether the acceptor takes each string of `all_strings(symbols, longest)`."""
+    try:
+        acceptor = constraints.acceptor(Alphabet(tuple(symbols)))
+    except ValueError as error:
+        if "there are 0" not in str(error):
+            raise
+        return [False] * len(all_strings(symbols, longest))
+    ids = np.arange(1, len(symbols) + 1)
+    states = np.array([0])
+    verdicts = []
+    for _ in range(longest + 1):
+        verdicts += acceptor.accepting[states].tolist()
+        states = acceptor.follow(states[:, None], ids).ravel()
+    return verdicts
+
+
+def all_strings(symbols, longest):
+    return [
+        "".join(string)
+        for length in range(longest + 1)
+        for string in itertools.product(symbols, repeat=length)
+    ]
+
+
+def test_all_of_the_pattern_syntax_agrees_with_python():
+    rng = random.Random(0)
+    strings = all_strings(SYMBOLS, 4)
+    too_large = []
+    for _ in range(2000):
+        pattern = random_pattern(rng)
+        try:
+            verdicts = accepted(Constraints(pattern=pattern), SYMBOLS, 4)
+        except ValueError as error:
+            assert "over 2,000 states" in str(error), pattern
+            too_large.append(pattern)
+            continue
+        matches = re.compile(pattern).fullmatch
+        expected = [matches(string) is not None for string in strings]
+        assert verdicts == expected, pattern
+    assert len(too_large) < 5
+
+
+def test_pieces_mean_what_they_do_in_python():
+    rng = random.Random(0)
+    strings = all_strings("ab", 9)
+    pieces = all_strings("ab", 5)[1:]
+    for _ in range(300):
+        prefix = rng.choice(["", "a", "ba"])
+        suffix = rng.choice(["", rng.choice(pieces)])
+        contains = rng.sample(pieces, rng.randint(0, 2))
+        exclude = rng.sample(pieces, rng.randint(0, 4))
+        expected = [
+            string.startswith(prefix)
+            and string.endswith(suffix)
+            and all(piece in string for piece in contains)
+            and not any(piece in string for piece in exclude)
+            for string in strings
+        ]
+        constraints = Constraints(prefix, suffix, contains, exclude)
+        assert accepted(constraints, "ab", 9) == expected, constraints
+
+
+def test_an_optional_group_can_be_drawn(names):
+    drawn = NGram().fit(names).sample(200, pattern="mari(an)?a.*", seed=0)
+    assert all(re.fullmatch("Mari(an)?a.*", name) for name in drawn)
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "a" * 2000,
+        "(a?){1999}",
+        "(){4000000000}",
+        "((.?){20}){20}",
+        ".*a.{9}",
+        "(" * 100 + "a" + ")+" * 100,
+        "(" * 100 + "a" + "|b)?" * 100,
+    ],
+    ids=lambda pattern: pattern[-16:],
+)
+def test_a_large_pattern_within_the_limits_compiles(pattern):
+    assert Constraints(pattern=pattern).acceptor(Alphabet(("a", "b"))).accepting.any()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ("a{4000000000}", "over 2,000 states"),
+        ("((a{,999}){,999}){,999}", "over 2,000 states"),
+        (".*a.{20}", "over 2,000 states"),
+        ("(" * 101 + ")" * 101, "nested too deeply"),
+        ("(" * 999 + ")" * 999, "not a valid"),
+    ],
+    ids=lambda text: text[:16],
+)
+def test_a_pattern_past_the_limits_is_refused(pattern, message):
+    with pytest.raises(ValueError, match=message):
+        Constraints(pattern=pattern).acceptor(Alphabet(("a", "b")))
 
 
 @pytest.mark.parametrize(
