@@ -5,30 +5,32 @@
 # %% auto #0
 __all__ = ['explore']
 
-# %% ../nbs/internals/sliders.ipynb #3adf0dd8
+# %% ../nbs/internals/sliders.ipynb #1a044fb1
 import sys
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
-from typing import Any
 
 import matplotlib.pyplot as plt
 
-# %% ../nbs/internals/sliders.ipynb #273ec990
-def explore(draw: Callable[..., None], **controls: tuple[Any, Sequence[Any]]) -> None:
-    "Call `draw` with a slider for each argument, given as (first value, all values)."
+# %% ../nbs/internals/sliders.ipynb #0a17858a
+def explore(
+    draw: Callable[..., None], **controls: tuple[object, Sequence[object]]
+) -> None:
+    """Call `draw` with a slider for each argument, given as (first value, values)."""
 
-    def show(**values: Any) -> None:
+    def show(**values: object) -> None:
         draw(**values)
         plt.show()
 
     if "ipykernel" not in sys.modules or not find_spec("ipywidgets"):
-        return show(**{name: first for name, (first, _) in controls.items()})
+        show(**{name: first for name, (first, _) in controls.items()})
+        return
+
     from ipywidgets import SelectionSlider, interact
 
-    sliders = {
-        name: SelectionSlider(
+    sliders = {}
+    for name, (first, values) in controls.items():
+        sliders[name] = SelectionSlider(
             value=first, options=list(values), continuous_update=False
         )
-        for name, (first, values) in controls.items()
-    }
     interact(show, **sliders)
