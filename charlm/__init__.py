@@ -52,7 +52,7 @@ __all__ = [
     "split",
 ]
 
-# Names load on first use, so that `import charlm` pays for nothing that a program does not call.
+# Names load on first use, so that a program pays only for what it calls.
 _HOMES = {
     "END": "text.alphabet",
     "UNKNOWN": "text.alphabet",

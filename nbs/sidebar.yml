@@ -38,6 +38,7 @@ website:
               - {section: io, contents: "internals/io/**"}
               - {text: provider, href: internals/provider.ipynb}
               - {text: plots, href: internals/plots.ipynb}
+              - {text: plot_parts, href: internals/plot_parts.ipynb}
               - {text: sliders, href: internals/sliders.ipynb}
               - {text: diagrams, href: internals/diagrams.ipynb}
               - {section: cli, contents: "internals/cli/**"}

@@ -297,3 +297,13 @@ def test_a_failed_fit_leaves_no_part_of_the_last_one(case):
         model.fit(inputs, labels[1:])
     with pytest.raises(ValueError, match="not fitted"):
         model.predict(inputs)
+
+
+def test_explain_refuses_several_rows_of_a_table():
+    frame = pd.DataFrame({"ending": list("aaoo")})
+    model = LogLinear(lambda row, label: {row["ending"] + label: 1}).fit(
+        frame, [*"ffmm"]
+    )
+    assert set(model.explain(frame[:1]).feature) == {"af", "am"}
+    with pytest.raises(ValueError, match="one example, not 2"):
+        model.explain(frame[:2])

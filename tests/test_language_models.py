@@ -152,3 +152,11 @@ def test_a_failed_fit_keeps_the_earlier_model(model):
     with pytest.raises(ValueError, match="empty"):
         model.fit([])
     assert model.log_prob("anna") == before
+
+
+def test_a_model_of_tokens_needs_no_prefix(unfitted):
+    model = unfitted.fit([["K", "AE", "T"], ["K", "AE", "T"], ["T", "AE"]])
+    assert model.next_probs() == model.next_probs([])
+    assert model.complete(k=1) == model.complete([], k=1)
+    assert model.continue_text(length=2, seed=0) == model.continue_text([], 2, seed=0)
+    assert len(model.log_prob([])) == 0

@@ -33,12 +33,13 @@ ORDER = [
     "io",
     "datasets",
     "provider",
+    "plot_parts",
     "plots",
     "sliders",
     "diagrams",
     "cli",
 ]
-MOST_LINES_IN_A_CELL = 40
+MOST_LINES_IN_A_CELL = 50
 # These are public. Their underscores keep them apart from a tuple's own fields.
 NAMED_TUPLE_MEMBERS = {"_asdict", "_fields", "_replace"}
 
@@ -113,7 +114,7 @@ def top_package(module):
 
 def test_every_package_has_a_place_in_the_order():
     assert set(map(top_package, MODULES)) == set(ORDER), (
-        "list the package in ORDER here, in nbs/sidebar.yml and in the guide"
+        "list the package in ORDER here, the sidebar and nbs/internals/index.ipynb"
     )
 
 

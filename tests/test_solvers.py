@@ -33,6 +33,7 @@ def problem(n_labels, seed=0, features=6):
     ("form", "features", "l2"),
     [(np.array, 6, 0), (np.array, 6, 2), (sparse.csr_array, 300, 0.5)],
 )
+@pytest.mark.filterwarnings("ignore:'C' was deprecated")  # the peer's own
 def test_equals_scikit_learn(solver, n_labels, form, features, l2):
     matrix, labels, weights = problem(n_labels, features=features)
     peer = linear_model.LogisticRegression(

@@ -116,3 +116,8 @@ def test_probabilities_are_calibrated_on_new_names():
     model = TextClassifier().fit(table.text[:800], table.label[:800])
     confidence = model.predict_proba(table.text[800:]).max(axis=1).mean()
     assert abs(confidence - model.score(table.text[800:], table.label[800:])) < 0.04
+
+
+def test_no_texts_give_no_rows():
+    features = TextFeatures().fit(["to be"])
+    assert features.transform([]).shape == (0, features.n_features_out_)

@@ -26,7 +26,7 @@ from ..core.types import Floats, Numbers
 from ..optimize.matrices import StoredMatrix
 from ..optimize.objective import softmax
 
-# %% ../../nbs/internals/classify/base.ipynb #89dd2ec8
+# %% ../../nbs/internals/classify/base.ipynb #a482f89e
 Batch: TypeAlias = Iterable[object]
 
 
@@ -66,8 +66,6 @@ class FeatureScorer(BaseEstimator, Saveable, ABC):  # type: ignore[misc]
 
     def __sklearn_is_fitted__(self) -> bool:
         return is_fitted(self)
-
-    _positions = lambda self, y: label_positions(self.classes_, y)  # noqa # TRANSITION
 
 # %% ../../nbs/internals/classify/base.ipynb #39a1beba
 def _has_decision_function(model: FeatureScorer) -> bool:

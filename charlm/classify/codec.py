@@ -6,7 +6,7 @@
 __all__ = ['AnyKind', 'MatrixKind', 'pack_classifier', 'unpack_classifier', 'pack_with_intercept', 'shape_weights',
            'pack_matrix_classifier', 'unpack_matrix_classifier']
 
-# %% ../../nbs/internals/classify/codec.ipynb #4f83234a
+# %% ../../nbs/internals/classify/codec.ipynb #5daed1ed
 from dataclasses import asdict
 from typing import TypeVar
 
@@ -15,7 +15,7 @@ import numpy as np
 from .base import Classifier
 from .columns import Columns
 from .fitted_state import HISTORY_COLUMNS, keep_history, require_fitted
-from .linear import MatrixClassifier
+from .matrix import MatrixClassifier
 from ..core.archive import Arrays, Header, require
 
 # %% ../../nbs/internals/classify/codec.ipynb #eca3c36d

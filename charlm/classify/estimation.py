@@ -7,7 +7,7 @@ __all__ = ['ROUNDING', 'LONG_TABLE', 'SAMPLE_EVERY', 'LARGEST_GUESS', 'PEAK_TOLE
            'most_likely', 'Peak', 'find_peak', 'in_original_units', 'Estimate', 'estimate_with_errors',
            'estimate_with_l2']
 
-# %% ../../nbs/internals/classify/estimation.ipynb #d9f54d33
+# %% ../../nbs/internals/classify/estimation.ipynb #c2a4658d
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +15,8 @@ from scipy.special import expit
 
 from .columns import Columns
 from .diagnostics import redundant_columns, separating_columns
-from .linear import Training
 from .logistic import firth, information
+from .matrix import Training
 from ..core.limits import MOST_COEFFICIENTS
 from ..core.types import Floats, Ints
 from ..optimize.matrices import as_dense

@@ -6,7 +6,7 @@
 __all__ = ['FeatureFunction', 'as_inputs', 'NamedRows', 'call_features', 'learn_vocabulary', 'as_matrix', 'FunctionClassifier',
            'LogLinear']
 
-# %% ../../nbs/internals/classify/loglinear.ipynb #2ed5605e
+# %% ../../nbs/internals/classify/loglinear.ipynb #c9a54f6d
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -18,7 +18,7 @@ from scipy import sparse
 from .base import Batch, Classifier
 from .fitted_state import forget_fit, record_solution
 from .labels import learn_labels
-from .linear import Training, refuse_negative
+from .matrix import Training, refuse_negative
 from .weights import SharedWeights
 from ..core.checks import as_amount
 from ..core.types import Floats, Numbers

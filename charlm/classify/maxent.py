@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MaxEnt']
 
-# %% ../../nbs/internals/classify/maxent.ipynb #c520281e
+# %% ../../nbs/internals/classify/maxent.ipynb #0d3d0765
 from typing import Self
 
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 
 from .base import Batch
 from .fitted_state import record_solution
-from .linear import MatrixClassifier, Training, refuse_negative
+from .matrix import MatrixClassifier, Training, refuse_negative
 from .weights import relative_weights
 from ..core.checks import as_amount
 from ..optimize.solving import TOLERANCE, Solution, Solver, fit_matrix

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LEAST_COUNT', 'log_count', 'bernoulli_weights', 'multinomial_weights', 'count_by_class', 'NaiveBayes']
 
-# %% ../../nbs/chapters/06_naive_bayes.ipynb #d6a7710c
+# %% ../../nbs/chapters/06_naive_bayes.ipynb #b8d5aaf4
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 from .base import Batch
-from .linear import MatrixClassifier, Training, refuse_negative
+from .matrix import MatrixClassifier, Training, refuse_negative
 from .weights import relative_weights
 from ..core.checks import as_amount
 from ..core.types import Floats

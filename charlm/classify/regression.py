@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CALLER_OF_FIT', 'counted_examples', 'deviance', 'null_deviance', 'as_odds_ratios', 'LogisticRegression']
 
-# %% ../../nbs/internals/classify/regression.ipynb #e7bf65f7
+# %% ../../nbs/internals/classify/regression.ipynb #199da35f
 import warnings
 from collections.abc import Hashable, Sequence
 from typing import Self
@@ -24,8 +24,8 @@ from charlm.classify.estimation import (
     estimate_with_l2,
 )
 from .fitted_state import record_solution, require_fitted
-from .linear import MatrixClassifier, Training
 from .logistic import wald_table
+from .matrix import MatrixClassifier, Training
 from ..core.checks import as_amount
 from ..core.types import Floats
 

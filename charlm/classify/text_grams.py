@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['escaped', 'column_names', 'Matches', 'find_ngrams', 'count_cells', 'count_matches', 'Grams', 'learn_grams']
 
-# %% ../../nbs/internals/classify/text_grams.ipynb #2dd456d4
+# %% ../../nbs/internals/classify/text_grams.ipynb #4a20d053
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +17,8 @@ from scipy import sparse
 from ..core.types import Bools, Ints, Text
 from ..ngram.counts import Counts, count_ngrams
 from ..ngram.key_index import KeyIndex
-from ..text.alphabet import Alphabet, spell
+from ..text.alphabet import Alphabet
+from ..text.spelling import spell
 from ..text.streams import BOUNDARY, in_blocks
 
 # %% ../../nbs/internals/classify/text_grams.ipynb #f3c9d426

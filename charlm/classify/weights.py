@@ -38,7 +38,12 @@ def scores_from_log_odds(log_odds: Floats) -> Floats:
     # Built as two rows and turned, since sums over the labels are then quicker.
     return np.array([np.zeros(len(log_odds)), log_odds]).T
 
-# %% ../../nbs/internals/classify/weights.ipynb #d52539d1
+# %% ../../nbs/internals/classify/weights.ipynb #e24fb6b6
+def _require_one_example(n_examples: int) -> None:
+    if n_examples != 1:
+        raise ValueError(f"explain takes one example, not {n_examples}")
+
+
 @dataclass(frozen=True)
 class LabelWeights:
     """Weights for a matrix of shape (examples, features)."""
@@ -54,8 +59,7 @@ class LabelWeights:
     def terms(self, matrix: StoredMatrix, names: list[str], label: int) -> Terms:
         """The terms of one example's score for the label at this position."""
         row = sparse.csr_array(matrix)
-        if row.shape[0] != 1:
-            raise ValueError(f"explain takes one example, not {row.shape[0]}")
+        _require_one_example(row.shape[0])
         constant = _favouring(self.intercept, label)
         weights = _favouring(self.coef, label)[row.indices]
         return Terms(
@@ -76,7 +80,7 @@ def _favouring(rows: Floats, label: int) -> Floats:
         return np.asarray(rows[label])
     return np.asarray(rows[0] if label == 1 else -rows[0])
 
-# %% ../../nbs/internals/classify/weights.ipynb #5b9a42ca
+# %% ../../nbs/internals/classify/weights.ipynb #eebaf1fb
 @dataclass(frozen=True)
 class SharedWeights:
     """Weights for a matrix of shape (examples * labels, features)."""
@@ -92,7 +96,8 @@ class SharedWeights:
         return scores
 
     def terms(self, matrix: sparse.csr_array, names: list[str], label: int) -> Terms:
-        """The terms of the first example's score for the label at this position."""
+        """The terms of one example's score for the label at this position."""
+        _require_one_example(matrix.shape[0] // self.n_labels)
         row = matrix[[label]]
         if self.n_labels == 2:
             other_label = 1 - label

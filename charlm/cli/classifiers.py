@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['classifier_options', 'TABLE_L2', 'ClassifierRecipe', 'parse_rules', 'fit_classifier', 'open_classifier']
 
-# %% ../../nbs/internals/cli/classifiers.ipynb #c635e80b
+# %% ../../nbs/internals/cli/classifiers.ipynb #36c5f202
 from dataclasses import dataclass
 
 import click
 from numpy.typing import ArrayLike
 
 from ..classify.base import Classifier
-from ..classify.linear import MatrixClassifier
+from ..classify.matrix import MatrixClassifier
 from ..classify.maxent import MaxEnt
 from ..classify.text_classifier import TextClassifier
 from .examples import Inputs

@@ -91,13 +91,13 @@ def cross_validated(recipe: ClassifierRecipe, examples: Labelled) -> Outcomes:
         np.concatenate([fold.losses for fold in by_fold]),
     )
 
-# %% ../../nbs/internals/cli/classify_evaluate.ipynb #be88bf07
+# %% ../../nbs/internals/cli/classify_evaluate.ipynb #12d38fb0
 def report(outcomes: Outcomes) -> Table:
     """A row for each true label, and one for all of them."""
     true_labels, predictions, losses = outcomes
     labels = np.unique(true_labels)
     precision, recall, _, counts = precision_recall_fscore_support(
-        true_labels, predictions, labels=labels, zero_division=0
+        true_labels, predictions, labels=labels, average=None, zero_division=0
     )
     label_losses = [losses[true_labels == label].mean() for label in labels]
     return {

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['complete']
 
-# %% ../../nbs/internals/cli/complete.ipynb #013bca8e
+# %% ../../nbs/internals/cli/complete.ipynb #6eef2044
 import click
 
-from .language import Recipe, as_text, recipe_options
 from .options import format_option
 from .output import Format, write_strings
+from .recipe import Recipe, as_text, recipe_options
 from .sources import Reader, model_from, reader_options
 
 # %% ../../nbs/internals/cli/complete.ipynb #7845a4ea

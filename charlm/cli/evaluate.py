@@ -6,22 +6,22 @@
 __all__ = ['MOST_FOLDS', 'comparison_options', 'test_option', 'Comparison', 'candidates', 'compare_models', 'plot_losses',
            'score_saved', 'evaluate']
 
-# %% ../../nbs/internals/cli/evaluate.ipynb #9bdd7b7f
+# %% ../../nbs/internals/cli/evaluate.ipynb #2b73e5e0
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
 
 from .files import check_plot, drawing
-from charlm.cli.language import (
+from .options import bundle, format_option, plot_option
+from .output import Format, Table, write_table
+from charlm.cli.recipe import (
     Recipe,
     as_text,
     recipe_options,
     refuse_recipe,
     unfitted_model,
 )
-from .options import bundle, format_option, plot_option
-from .output import Format, Table, write_table
 from .sources import Reader, open_source, read_examples, reader_options
 from ..core.limits import HIGHEST_ORDER
 from ..lm.display import describe

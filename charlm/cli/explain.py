@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['BLACK', 'wants_colour', 'shaded_line', 'explain']
 
-# %% ../../nbs/internals/cli/explain.ipynb #7dc4756e
+# %% ../../nbs/internals/cli/explain.ipynb #2028fa4f
 import os
 import sys
 from collections.abc import Iterable
@@ -13,9 +13,9 @@ from collections.abc import Iterable
 import click
 import numpy as np
 
-from .language import Recipe, as_text, recipe_options
 from .options import format_option
 from .output import Format, write_table
+from .recipe import Recipe, as_text, recipe_options
 from .sources import Reader, model_from, reader_options
 from ..lm.explaining import explanation_columns
 from ..text.colour import shade

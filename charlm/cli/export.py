@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['KENLM_HIGHEST_ORDER', 'export']
 
-# %% ../../nbs/internals/cli/export.ipynb #942fa31d
+# %% ../../nbs/internals/cli/export.ipynb #7a08704a
 from pathlib import Path
 
 import click
 
 from .files import check_output
-from .language import Recipe, recipe_options
 from .output import note
+from .recipe import Recipe, recipe_options
 from .sources import Reader, model_from, reader_options
 from ..lm.backoff import BackoffModel
 

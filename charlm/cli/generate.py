@@ -6,15 +6,15 @@
 __all__ = ['constraint_options', 'sampling_options', 'novelty_options', 'DEFAULT_NUMBER', 'method_options', 'generate_options',
            'Constraints', 'Sampling', 'Novelty', 'new_strings', 'refuse_given', 'generate']
 
-# %% ../../nbs/internals/cli/generate.ipynb #2c54d0b6
+# %% ../../nbs/internals/cli/generate.ipynb #f88a9976
 from dataclasses import asdict, dataclass
 from typing import TypedDict, Unpack
 
 import click
 
-from .language import Recipe, as_text, recipe_options
 from .options import bundle, format_option, stack
 from .output import Format, write_passage, write_strings
+from .recipe import Recipe, as_text, recipe_options
 from .sources import Reader, model_from, read_examples, reader_options
 from ..core.types import Text
 from ..lm.generating import Options

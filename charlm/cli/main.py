@@ -110,10 +110,11 @@ def _discard_stdout() -> None:
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, sys.stdout.fileno())
 
-# %% ../../nbs/internals/cli/main.ipynb #7f2e773d
+# %% ../../nbs/internals/cli/main.ipynb #138c49ac
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, by default the one in `sys.argv`, and return its exit status."""
     with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("default", UserWarning)  # to be shown, never raised
         try:
             outcome = attempt(arguments)
         except (click.Abort, KeyboardInterrupt):

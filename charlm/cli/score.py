@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['LINES_PER_BATCH', 'score_table', 'stdin_batches', 'score']
 
-# %% ../../nbs/internals/cli/score.ipynb #28d4e07f
+# %% ../../nbs/internals/cli/score.ipynb #b40dc978
 from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from .language import Recipe, as_text, recipe_options
 from .options import format_option
 from .output import Format, Table, write_batches
+from .recipe import Recipe, as_text, recipe_options
 from .sources import Reader, model_from, reader_options
 from ..core.progress import progress
 from ..core.types import Text

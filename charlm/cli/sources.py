@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['reader_options', 'Gathered', 'Reader', 'open_source', 'read_examples', 'model_from']
 
-# %% ../../nbs/internals/cli/sources.ipynb #f745893e
+# %% ../../nbs/internals/cli/sources.ipynb #a3fba844
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -15,9 +15,9 @@ from typing import TypeVar
 
 import click
 
-from .language import Recipe, refuse_recipe, unfitted_model
 from .options import bundle, encoding_option
 from .output import note
+from .recipe import Recipe, refuse_recipe, unfitted_model
 from ..core.archive import is_archive
 from ..io.inputs import Input, open_input
 from ..io.lists import LAYOUTS, StringReader

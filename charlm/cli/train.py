@@ -5,15 +5,15 @@
 # %% auto #0
 __all__ = ['train']
 
-# %% ../../nbs/internals/cli/train.ipynb #d1d614fa
+# %% ../../nbs/internals/cli/train.ipynb #7f6e5efe
 from pathlib import Path
 
 import click
 
 from .files import check_output
-from .language import Recipe, recipe_options
 from .options import output_option
 from .output import note
+from .recipe import Recipe, recipe_options
 from .sources import Reader, model_from, reader_options
 
 # %% ../../nbs/internals/cli/train.ipynb #61020093

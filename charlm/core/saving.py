@@ -25,13 +25,10 @@ class Codec(Protocol[Model]):
     def unpack(self, header: Header, arrays: Arrays) -> Model:
         """The model again. A file may hold anything, so this checks what it reads."""
 
-# %% ../../nbs/internals/core/saving.ipynb #47b05a54
+# %% ../../nbs/internals/core/saving.ipynb #9d25c516
 def _saved_class(model_class: type) -> type:
     for ancestor in model_class.__mro__:
         if "codec_module" in vars(ancestor):
-            return ancestor
-    for ancestor in model_class.__mro__:  # TRANSITION
-        if ancestor.__module__.startswith("charlm.") and hasattr(ancestor, "_pack"):
             return ancestor
     raise ValueError(
         f"a {model_class.__name__} cannot be saved: a model file holds no code, "
@@ -46,15 +43,11 @@ def _codec(model_class: type[Model]) -> Codec[Model]:
 
 def pack_model(model: object) -> tuple[Header, Arrays]:
     """The header and arrays of any model, from its own codec."""
-    if not hasattr(model, "codec_module") and hasattr(model, "_pack"):  # TRANSITION
-        return model._pack()  # type: ignore[no-any-return]
     return _codec(type(model)).pack(model)
 
 
 def unpack_model(model_class: type[Model], header: Header, arrays: Arrays) -> Model:
     """The inverse of `pack_model`."""
-    if not hasattr(model_class, "codec_module"):  # TRANSITION
-        return model_class._restore(header, arrays)  # type: ignore
     return _codec(model_class).unpack(header, arrays)
 
 # %% ../../nbs/internals/core/saving.ipynb #09660d4f

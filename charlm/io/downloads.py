@@ -36,7 +36,7 @@ def cache_registry() -> "pooch.Pooch":
         urls={file: url_of(file) for file in FILES},
     )
 
-# %% ../../nbs/internals/io/downloads.ipynb #911b1ae3
+# %% ../../nbs/internals/io/downloads.ipynb #2c7f8f5e
 TIMEOUT_SECONDS = 5  # of silence, so that a computer with no network finds out soon
 
 
@@ -52,6 +52,9 @@ def _cached_copy(file: str) -> Path:
     try:
         registry.fetch(file, downloader=pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS))
     except (OSError, ValueError) as error:
+        refusal = getattr(error, "response", None)
+        if refusal is not None:
+            refusal.close()  # or its connection stays open
         if isinstance(error, ValueError):
             cause = "its SHA-256 differs"
         else:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['contexts_as_stream', 'BackoffModel']
 
-# %% ../../nbs/internals/lm/backoff.ipynb #1ebd10ae
+# %% ../../nbs/internals/lm/backoff.ipynb #18c60d90
 import numpy as np
 
 from ..core.files import replacing
@@ -14,7 +14,8 @@ from ..generate.sampler import automaton_walk
 from ..generate.sampling import Walk
 from .model import LanguageModel
 from ..ngram.arpa_writer import arpa_chunks
-from ..ngram.automaton import Automaton, score_stream, states_at
+from ..ngram.automaton import Automaton
+from ..ngram.lanes import score_stream, states_at
 from ..text.streams import BOUNDARY
 
 # %% ../../nbs/internals/lm/backoff.ipynb #4db1252d
@@ -24,7 +25,7 @@ def contexts_as_stream(contexts: Ints) -> tuple[Ints, Ints]:
     ended = np.pad(contexts, ((0, 0), (0, 1)), constant_values=BOUNDARY)
     return ended.ravel(), np.arange(length, ended.size, length + 1)
 
-# %% ../../nbs/internals/lm/backoff.ipynb #c1ce7682
+# %% ../../nbs/internals/lm/backoff.ipynb #2cf7f0c1
 class BackoffModel(LanguageModel):
     """A language model that predicts each symbol from a fixed number before it."""
 
@@ -40,7 +41,7 @@ class BackoffModel(LanguageModel):
         return score_stream(self.automaton, stream)
 
     def string_log_prob(self, ids: list[int]) -> float:
-        return self.automaton.total(ids)
+        return self.automaton.string_log_prob(ids)
 
     def walk(self, context: Ints) -> Walk:
         return automaton_walk(self.automaton, self._states_after(context[None]))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['automaton_without', 'leaving_out', 'add', 'settings', 'facts', 'as_text', 'NGram']
 
-# %% ../../nbs/internals/lm/ngram.ipynb #4fa05c49
+# %% ../../nbs/internals/lm/ngram.ipynb #40b707c6
 import copy
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -19,8 +19,9 @@ from .arguments import fitted
 from .backoff import BackoffModel
 from .ngram_fitting import Counted, check_settings, count_corpus
 from .record import combined_record
-from ..ngram.automaton import Automaton, build_automaton, score_stream
+from ..ngram.automaton import Automaton, build_automaton
 from ..ngram.counts import Counts, count_ngrams
+from ..ngram.lanes import score_stream
 from ..ngram.seen import SeenNgrams
 from ..ngram.smoothing import Smoother
 from ..text.alphabet import Alphabet
@@ -53,7 +54,7 @@ def add(model: "NGram", other: "NGram") -> "NGram":
     record = combined_record(model, other)
     return copy.copy(model).adopt(Counted(counts, model.automaton.order, record))
 
-# %% ../../nbs/internals/lm/ngram.ipynb #fd8216bb
+# %% ../../nbs/internals/lm/ngram.ipynb #d581d5ab
 def settings(model: "NGram") -> dict[str, object]:
     """What tells the model from others in a table."""
     return {"smoothing": str(model.smoothing), "order": model.order}
@@ -72,15 +73,15 @@ def facts(model: "NGram") -> dict[str, str]:
     }
 
 
-def as_text(model: "NGram", counts: Counts | None) -> str:
-    """The model's repr. `counts` is None before `fit`."""
+def as_text(model: "NGram") -> str:
+    """The model's repr."""
     arguments = f"order={model.order}, smoothing={model.smoothing}"
-    if counts is None:
+    if model.counted is None:
         return f"NGram({arguments}, case={model.requested.case!r})"
-    alphabet = counts.alphabet
+    alphabet = model.alphabet
     return f"<NGram({arguments}): {len(alphabet.symbols):,} {alphabet.reading}>"
 
-# %% ../../nbs/internals/lm/ngram.ipynb #e4aab758
+# %% ../../nbs/internals/lm/ngram.ipynb #6b1b1353
 class NGram(BackoffModel):
     """A language model that predicts each symbol from the `order - 1` before it.
 
@@ -113,7 +114,7 @@ class NGram(BackoffModel):
         case: str = "auto",
     ) -> None:
         self.requested = check_settings(order, smoothing, alphabet, case)
-        self._counts: Counts | None = None
+        self.counted: Counted | None = None
 
     def fit(self, strings: Iterable[Text], weights: ArrayLike | None = None) -> Self:
         """Learn from strings, replacing whatever was learned before.
@@ -139,12 +140,12 @@ class NGram(BackoffModel):
         automaton = build_automaton(counted.counts, self.smoothing, counted.order)
         self.proposal = Proposal(automaton, SeenNgrams(counted.counts), exact=True)
         self.record = counted.record
-        self._counts = counted.counts
+        self.counted = counted
         return self
 
     @property
     def alphabet(self) -> Alphabet:
-        return fitted(self._counts).alphabet
+        return fitted(self.counted).counts.alphabet
 
     @property
     def counts(self) -> Counts:
@@ -155,7 +156,7 @@ class NGram(BackoffModel):
             >>> unigrams.count.tolist()  # the end, a and n
             [1, 2, 2]
         """
-        return fitted(self._counts)
+        return fitted(self.counted).counts
 
     @property
     def order(self) -> int | None:
@@ -165,7 +166,7 @@ class NGram(BackoffModel):
             >>> print(charlm.NGram().order, charlm.NGram(4).order)
             None 4
         """
-        return self.requested.order if self._counts is None else self.automaton.order
+        return self.requested.order if self.counted is None else self.counted.order
 
     @property
     def smoothing(self) -> Smoother:
@@ -180,9 +181,7 @@ class NGram(BackoffModel):
     def __add__(self, other: "NGram") -> "NGram":
         return add(self, other) if isinstance(other, type(self)) else NotImplemented
 
-    def __repr__(self) -> str:
-        return as_text(self, self._counts)
-
+    __repr__ = as_text
     leaving_out = leaving_out
     settings = settings
     facts = facts

@@ -6,7 +6,7 @@
 __all__ = ['LEAST_ORDER_COUNTED', 'SYMBOLS_WORTH_THREADS', 'NGramSettings', 'check_settings', 'Counted', 'count_corpus',
            'count_batches']
 
-# %% ../../nbs/internals/lm/ngram_fitting.ipynb #7726622b
+# %% ../../nbs/internals/lm/ngram_fitting.ipynb #2b9b2cce
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +17,8 @@ from numpy.typing import ArrayLike
 
 from ..core.checks import as_whole_number
 from ..core.limits import HIGHEST_ORDER
-from ..core.progress import in_parallel, progress
+from ..core.parallel import in_parallel
+from ..core.progress import progress
 from ..core.types import Text
 from ..generate.summary import TrainingSummary
 from .record import TrainingRecord

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['MOST_FOLDS', 'HIGHEST_CHOSEN', 'FEWEST_FOLDS', 'LARGEST_FOLD', 'ENOUGH_HELD_OUT', 'WORTHWHILE_GAIN', 'LARGE_CORPUS',
            'USUAL_ORDER', 'Trial', 'make_folds', 'grouped_scores', 'paired_difference', 'tabulate', 'compare_fits',
-           'cross_validate', 'compare', 'count_folds', 'choose_order']
+           'cross_validate', 'compare', 'count_folds', 'held_out_loss', 'choose_order']
 
-# %% ../../nbs/chapters/04_italian_names.ipynb #388cfcb0
+# %% ../../nbs/chapters/04_italian_names.ipynb #7de96a46
 import copy
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,8 +21,9 @@ from ..core.types import Ints, Seed, Text
 from .display import describe
 from .likelihood import Scores
 from .model import LanguageModel, as_models
-from ..ngram.automaton import build_automaton, score_stream
+from ..ngram.automaton import build_automaton
 from ..ngram.counts import Counts, count_ngrams
+from ..ngram.lanes import score_stream
 from ..ngram.smoothing import Smoother
 from ..text.corpus import Corpus, WeightedStrings, weighted_strings
 from ..text.fingerprints import distinct_strings
@@ -214,10 +215,21 @@ def count_folds(corpus: Corpus) -> list[tuple[Counts, Ints]]:
             break
     return folds
 
-# %% ../../nbs/chapters/04_italian_names.ipynb #09fe0e16
+# %% ../../nbs/chapters/04_italian_names.ipynb #072e6626
 WORTHWHILE_GAIN = 0.001  # nats a symbol
 LARGE_CORPUS = 1_000_000  # symbols
 USUAL_ORDER = 3  # for when nothing can be held out
+
+
+def held_out_loss(
+    folds: list[tuple[Counts, Ints]], smoother: Smoother, order: int
+) -> float:
+    """The loss on all the folds, each under the model of the counts without it."""
+    log_prob = sum(
+        score_stream(build_automaton(counts, smoother, order), held_out).sum()
+        for counts, held_out in folds
+    )
+    return float(-log_prob / sum(len(held_out) for _, held_out in folds))
 
 
 def choose_order(corpus: Corpus, smoother: Smoother) -> int:
@@ -225,16 +237,11 @@ def choose_order(corpus: Corpus, smoother: Smoother) -> int:
     folds = count_folds(corpus)
     if not folds:
         return USUAL_ORDER
-    n_symbols = sum(len(held_out) for _, held_out in folds)
     patience = 2 if len(corpus.stream) >= LARGE_CORPUS else 4
 
     best_order, best_loss = 1, np.inf
     for order in track(range(1, HIGHEST_CHOSEN + 1), "choosing the order"):
-        log_prob = 0.0
-        for counts, held_out in folds:
-            automaton = build_automaton(counts, smoother, order)
-            log_prob += score_stream(automaton, held_out).sum()
-        loss = -log_prob / n_symbols
+        loss = held_out_loss(folds, smoother, order)
         if loss < best_loss - WORTHWHILE_GAIN:
             best_order, best_loss = order, loss
         elif order == best_order + patience:

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['LANES', 'LONGEST_LANE', 'LANES_PER_ROOT', 'ARCS_WORTH_THREADS', 'states_at', 'score_stream']
 
-# %% ../../nbs/internals/ngram/lanes.ipynb #665cbee8
+# %% ../../nbs/internals/ngram/lanes.ipynb #4a885172
 import math
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..core.progress import in_parallel
+from ..core.parallel import in_parallel
 from ..core.types import Floats, Ints
 from .graph import Graph, start_state
 from .walking import step

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['SeenNgrams']
 
-# %% ../../nbs/internals/ngram/seen.ipynb #9cd4ccb2
+# %% ../../nbs/internals/ngram/seen.ipynb #893514b7
 import numpy as np
 
 from ..core.types import Bools, Ints
-from .automaton import Automaton, build_automaton, score_stream
+from .automaton import Automaton, build_automaton
 from .counts import Counts
+from .lanes import score_stream
 from .smoothing import AddK
 from ..text.streams import string_spans
 

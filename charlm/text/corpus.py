@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WeightedStrings', 'weighted_strings', 'Corpus', 'prepare']
 
-# %% ../../nbs/internals/text/corpus.ipynb #d87d3f10
+# %% ../../nbs/internals/text/corpus.ipynb #7084ed19
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
@@ -17,8 +17,9 @@ from numpy.typing import ArrayLike
 from ..core.checks import as_weights
 from ..core.limits import LARGEST_ALPHABET
 from ..core.types import Bools, Floats, Ints, Text
-from .alphabet import Alphabet, spell
+from .alphabet import Alphabet
 from .case import choose_rule, fold
+from .spelling import spell
 from .strings import as_strings, nfc
 
 # %% ../../nbs/internals/text/corpus.ipynb #a5ecd450

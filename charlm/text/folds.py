@@ -25,10 +25,10 @@ def part_sizes(n_groups: int, shares: Floats) -> Ints:
         sizes[sizes.argmax()] -= 1
     return sizes
 
-# %% ../../nbs/internals/text/folds.ipynb #79c2ce13
+# %% ../../nbs/internals/text/folds.ipynb #d3ffc55a
 def count_groups(groups: Ints) -> int:
     """The number of groups, given the group of each string."""
-    return int(groups.max(initial=-1)) + 1
+    return int(groups.max()) + 1 if len(groups) else 0
 
 
 def assign_parts(groups: Ints, shares: Floats, seed: Seed) -> Ints:

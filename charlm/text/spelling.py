@@ -4,13 +4,14 @@
 
 # %% auto #0
 __all__ = ['NUL', 'PRIVATE_USE', 'Spelling', 'to_code_points', 'from_code_points', 'unused_character', 'spell_characters',
-           'spell_tokens']
+           'spell_tokens', 'spell', 'read_symbols']
 
-# %% ../../nbs/internals/text/spelling.ipynb #84dc8b19
+# %% ../../nbs/internals/text/spelling.ipynb #797bf13a
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import cast
 
 import numpy as np
 
@@ -96,7 +97,7 @@ def spell_characters(strings: Sequence[str], rule: str) -> Spelling:
     text = fold(text, rule) + separator
     return Spelling(to_code_points(text), boundary=ord(separator))
 
-# %% ../../nbs/internals/text/spelling.ipynb #557fd599
+# %% ../../nbs/internals/text/spelling.ipynb #fea78bea
 def spell_tokens(strings: Sequence[Text], rule: str) -> Spelling:
     """The spelling of sequences of tokens, once folded by the case `rule`."""
     boundary = 0
@@ -106,5 +107,17 @@ def spell_tokens(strings: Sequence[Text], rule: str) -> Spelling:
     symbols = {code: fold(token, rule) for token, code in code_of.items()}
 
     codes = np.fromiter(map(code_of.__getitem__, tokens), np.int64, len(tokens))
-    string_ends = np.cumsum([len(string) for string in strings])
+    string_ends = np.cumsum([len(string) for string in strings], dtype=np.intp)
     return Spelling(np.insert(codes, string_ends, boundary), boundary, symbols)
+
+# %% ../../nbs/internals/text/spelling.ipynb #814c8dc7
+def spell(strings: Sequence[Text], rule: str) -> Spelling:
+    """Fold `strings` by the case `rule`, and give their symbols codes."""
+    if len(strings) and not isinstance(strings[0], str):
+        return spell_tokens(strings, rule)
+    return spell_characters(cast("Sequence[str]", strings), rule)
+
+
+def read_symbols(spelling: Spelling) -> list[str]:
+    """The symbols of a spelling of one string, in order and without the end."""
+    return [spelling.symbols[code] for code in spelling.codes[:-1].tolist()]

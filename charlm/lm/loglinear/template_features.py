@@ -6,7 +6,7 @@
 __all__ = ['LEAST_FREQUENCY', 'LEAST_PROB', 'BLOCK_POSITIONS', 'MOST_BATCH_POSITIONS', 'MOST_BATCH_CANDIDATES', 'Tables',
            'Lookup', 'look_up', 'evidence_matrices', 'make_features', 'feature_batches', 'tables_without']
 
-# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #1bfd4a22
+# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #47e18899
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,8 +23,9 @@ from .followers import Followers, find_rows, gather_followers
 from .history import History
 from .symbol_classes import frequency_ranks
 from .templates import Template
-from ...ngram.automaton import Automaton, states_at
+from ...ngram.automaton import Automaton
 from ...ngram.counts import Counts
+from ...ngram.lanes import states_at
 
 # %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #b5a80d62
 LEAST_FREQUENCY = 1e-9  # added to each, since a feature divides by it
