@@ -34,7 +34,7 @@ def _draw_box(ax: Axes, label: str, place: tuple[float, float], colour: str) -> 
         parse_math=False,
     )
 
-# %% ../nbs/internals/diagrams.ipynb #625ded65
+# %% ../nbs/internals/diagrams.ipynb #3543fc1d
 def _draw_arrow(ax: Axes, source: Text, target: Text, label: str) -> None:
     start, end = source.get_position(), target.get_position()
     style = {
@@ -53,10 +53,10 @@ def _draw_arrow(ax: Axes, source: Text, target: Text, label: str) -> None:
         fontstyle="italic",
         ha="center",
         va="center",
-        zorder=4,
+        zorder=4,  # above the arrow
     )
 
-# %% ../nbs/internals/diagrams.ipynb #709ca8ed
+# %% ../nbs/internals/diagrams.ipynb #6b17bb09
 def flow(
     boxes: Mapping[str, tuple[float, float]],
     arrows: Sequence[tuple[str, str, str]],
@@ -69,8 +69,8 @@ def flow(
     """
     n_columns = max(column for column, _ in boxes.values()) + 1
     n_rows = max(row for _, row in boxes.values()) + 1
-    figure = plt.figure(figsize=(n_columns * COLUMN_INCHES, n_rows * ROW_INCHES))
-    ax = figure.add_axes((0, 0, 1, 1))
+    inches = (n_columns * COLUMN_INCHES, n_rows * ROW_INCHES)
+    _, ax = plt.subplots(figsize=inches, layout="constrained")
     ax.set(xlim=(-0.5, n_columns - 0.5), ylim=(n_rows - 0.5, -0.5))
     ax.set_axis_off()
 
