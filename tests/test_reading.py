@@ -15,6 +15,7 @@ from notebooks import missing_corpus
 import charlm
 from charlm.io import inputs
 from charlm.io.labelled import LabelledReader
+from charlm.io.tables import read_by_schema, read_features, read_texts
 
 NAMES = ["Niccolò", "Nan", "007", "Anna Maria", "Null", "None", "NA", "True"]
 LINES = "\n".join(NAMES)
@@ -234,13 +235,13 @@ def test_one_table_read_for_each_purpose(tmp_path):
     path = tmp_path / "sms.csv"
     path.write_text("id,hour,text,label\n1,9,Hi,ham\n2,3,Win,spam\n3,9,Bye,Ham\n")
     read = partial(LabelledReader().read, str(path))
-    assert read().inputs == read("text").inputs == ["Hi", "Win", "Bye"]
+    assert read().inputs == read(read_texts).inputs == ["Hi", "Win", "Bye"]
     assert read().labels == ["ham", "spam", "ham"]
 
-    features = read("table", categorical=["hour"]).inputs
+    features = read(read_features, categorical=["hour"]).inputs
     assert list(features) == ["hour", "text"]
     assert features["hour"].cat.categories.tolist() == ["3", "9"]
 
-    fitted = read({"hour": None}, labelled=False)
+    fitted = read(partial(read_by_schema, schema={"hour": None}), labelled=False)
     assert fitted.inputs.to_dict("list") == {"hour": [9, 3, 9]}
     assert fitted.labels == []

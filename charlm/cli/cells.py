@@ -25,12 +25,12 @@ def is_text(cells: Cells) -> bool:
     ends = (cells[0], cells[-1])
     return any(isinstance(cell, str | list | Special) for cell in ends)
 
-# %% ../../nbs/internals/cli/cells.ipynb #12eb9603
+# %% ../../nbs/internals/cli/cells.ipynb #018ef42a
 def _are_strings(cells: Cells) -> TypeGuard[Sequence[str]]:
     return set(map(type, cells)) == {str}
 
 
-def _as_text(cell: object) -> str:
+def _printable(cell: object) -> str:
     if cell is None:
         return ""
     if isinstance(cell, str | list):
@@ -42,7 +42,7 @@ def text_cells(cells: Cells) -> Sequence[str]:
     """Each cell of a column of text, as one printable line."""
     if _are_strings(cells) and "".join(cells).isprintable():
         return cells
-    return [_as_text(cell) for cell in cells]
+    return [_printable(cell) for cell in cells]
 
 # %% ../../nbs/internals/cli/cells.ipynb #3524d5f2
 FORMULA_STARTS = ("=", "+", "-", "@")

@@ -123,7 +123,7 @@ explain_options = stack(
     example_options,
 )
 
-# %% ../../nbs/internals/cli/classify.ipynb #a9535227
+# %% ../../nbs/internals/cli/classify.ipynb #9f3fbad8
 @classify.command()
 @click.argument("model")
 @click.argument("example")
@@ -140,13 +140,15 @@ def explain(
 ) -> None:
     """Itemise the score of EXAMPLE, which is a text or a file."""
     if plot:
-        check_plot(plot, model, example[:LONGEST_FILE_NAME])
+        possible_file = example[:LONGEST_FILE_NAME]  # a longer name cannot be looked up
+        check_plot(plot, model, possible_file)
     classifier = open_classifier(model)
     one = _one_row(inputs_from([example], classifier, reader), row)
     explained = _label_to_explain(classifier, one, label)
 
     terms = classifier.explain(one, explained)
-    probability = np.exp(-classifier.loss(one, np.array([explained])))
+    loss = classifier.loss(one, np.array([explained]))  # -log p(explained)
+    probability = np.exp(-loss)
     score = terms["contribution"].sum()
     note(f"p({explained}) = {probability:.4f}, from a score of {score:.4f}")
     features, contributions = largest_terms(terms, top)

@@ -108,7 +108,7 @@ def report(outcomes: Outcomes) -> Table:
         "loss": [*label_losses, losses.mean()],
     }
 
-# %% ../../nbs/internals/cli/classify_evaluate.ipynb #6544eac6
+# %% ../../nbs/internals/cli/classify_evaluate.ipynb #bc02e4d9
 def _is_saved_model(source: str) -> bool:
     if not Path(source).is_file():
         return False
@@ -116,9 +116,10 @@ def _is_saved_model(source: str) -> bool:
         return is_archive(file.start)
 
 
-def _test(
+def _run_tests(
     source: str, test: str | None, recipe: ClassifierRecipe, reader: LabelledReader
 ) -> Outcomes:
+    """The outcomes on the file `test`, or without one, of cross-validation."""
     if _is_saved_model(source):
         if test is None or recipe != ClassifierRecipe():
             raise ValueError(
@@ -134,7 +135,7 @@ def _test(
     examples = read_for_model(model, test, reader, labelled=True)
     return outcomes_of(model, examples.inputs, examples.labels)
 
-# %% ../../nbs/internals/cli/classify_evaluate.ipynb #4716904a
+# %% ../../nbs/internals/cli/classify_evaluate.ipynb #d9eb280d
 @click.command()
 @click.argument("source")
 @click.argument("test_file", required=False)
@@ -153,7 +154,7 @@ def evaluate(
     """Test SOURCE, a model or examples to train one, on TEST_FILE; without that,
     cross-validate.
     """
-    outcomes = _test(source, test or test_file, recipe, reader)
+    outcomes = _run_tests(source, test or test_file, recipe, reader)
     loss = outcomes.losses.mean()
     note(f"accuracy {outcomes.accuracy:.2%}, loss {loss:.4f} nats an example")
     write_table(report(outcomes), format)

@@ -4,12 +4,13 @@
 
 # %% auto #0
 __all__ = ['table_options', 'example_options', 'Inputs', 'LONGEST_FILE_NAME', 'count_rows', 'take_rows', 'read_training',
-           'expected_shape', 'read_for_model', 'inputs_from']
+           'schema_of', 'read_for_model', 'inputs_from']
 
-# %% ../../nbs/internals/cli/examples.ipynb #0b71aea3
+# %% ../../nbs/internals/cli/examples.ipynb #7724b5ff
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 import click
 import pandas as pd
@@ -22,7 +23,7 @@ from .output import note
 from ..core.types import Ints
 from ..io.categories import Schema
 from ..io.labelled import LabelledReader
-from ..io.tables import Labelled
+from ..io.tables import Labelled, read_by_schema, read_features, read_texts
 
 # %% ../../nbs/internals/cli/examples.ipynb #90f208ff
 _table_options = stack(
@@ -74,33 +75,37 @@ def read_training(path: str, reader: LabelledReader) -> Labelled:
     note(examples.summary)
     return examples
 
-# %% ../../nbs/internals/cli/examples.ipynb #5b551bd8
-def expected_shape(model: Classifier) -> Literal["text", "table"] | Schema:
-    """What `model` reads: texts, any numeric columns, or the columns of a schema."""
-    if isinstance(model, TextClassifier):
-        return "text"
-    if not hasattr(model, "feature_names_in_"):
-        return "table"
-    if model.columns_ is None:
+# %% ../../nbs/internals/cli/examples.ipynb #bb3c6c90
+def schema_of(model: Classifier) -> Schema | None:
+    """The columns that `model` was fitted to, or None if they had no names."""
+    if isinstance(model, TextClassifier) or not hasattr(model, "feature_names_in_"):
+        return None
+    if model.columns_ is None:  # they were all numeric
         return dict.fromkeys(model.feature_names_in_)
     return dict(zip(model.feature_names_in_, model.columns_.categories))
 
-# %% ../../nbs/internals/cli/examples.ipynb #db14721b
+# %% ../../nbs/internals/cli/examples.ipynb #9e9542ec
 def read_for_model(
     model: Classifier, path: str, reader: LabelledReader, labelled: bool
 ) -> Labelled:
     """The examples at `path`, in the form that `model` was fitted to."""
-    shape = expected_shape(model)
-    examples = reader.read(path, shape, labelled)
+    reads_texts = isinstance(model, TextClassifier)
+    schema = schema_of(model)
+    if reads_texts:
+        examples = reader.read(path, read_texts, labelled)
+    elif schema is None:
+        examples = reader.read(path, read_features, labelled)
+    else:
+        examples = reader.read(path, partial(read_by_schema, schema=schema), labelled)
     note(examples.summary)
 
     inputs = examples.inputs
     if isinstance(inputs, list):
-        is_right_kind = shape == "text"
+        is_right_kind = reads_texts
     elif isinstance(inputs, pd.DataFrame):
-        is_right_kind = shape != "text"
-    else:
-        is_right_kind = shape == "table"
+        is_right_kind = not reads_texts
+    else:  # a matrix, whose columns have no names
+        is_right_kind = not reads_texts and schema is None
     if not is_right_kind:
         raise ValueError(
             f"{path} does not hold the kind of example that the model was trained on"

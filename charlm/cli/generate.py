@@ -159,7 +159,7 @@ generate_options = stack(
     reader_options,
 )
 
-# %% ../../nbs/internals/cli/generate.ipynb #59a9464e
+# %% ../../nbs/internals/cli/generate.ipynb #c490e610
 @click.command()
 @click.argument("source", default="first-names")
 @generate_options
@@ -180,7 +180,6 @@ def generate(
     keep_strings = novelty.min_distance is not None
     model = model_from(source, recipe, reader, keep_strings)
     options: Options = {**constraints.for_model(model), **sampling}
-    n = DEFAULT_NUMBER if number is None else number
 
     if length is not None:
         unused = asdict(constraints) | asdict(novelty) | {"number": number or None}
@@ -188,8 +187,12 @@ def generate(
         refuse_given(unused, "--length")
         passage = model.continue_text(options["prefix"], length, seed=seed, **sampling)
         write_passage(passage, format)
-    elif plain:
+        return
+
+    n = DEFAULT_NUMBER if number is None else number
+    if plain:
         refuse_given(asdict(novelty), "--plain")
-        write_strings(model.sample(n, seed=seed, **options), format)
+        strings = model.sample(n, seed=seed, **options)
     else:
-        write_strings(new_strings(model, n, seed, novelty, options), format)
+        strings = new_strings(model, n, seed, novelty, options)
+    write_strings(strings, format)

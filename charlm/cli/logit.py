@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['regression_options', 'COEFFICIENT_DIGITS', 'regression_table', 'logit']
 
-# %% ../../nbs/internals/cli/logit.ipynb #1631fceb
+# %% ../../nbs/internals/cli/logit.ipynb #90723c77
 import click
 
 from ..classify.regression import LogisticRegression
@@ -14,6 +14,7 @@ from .options import format_option, stack
 from .output import Format, Table, note, write_table
 from ..io.categories import as_categories
 from ..io.labelled import LabelledReader
+from ..io.tables import read_features
 
 # %% ../../nbs/internals/cli/logit.ipynb #4c5ea24b
 def regression_table(model: LogisticRegression, level: float) -> Table:
@@ -47,7 +48,7 @@ regression_options = stack(
     ),
 )
 
-# %% ../../nbs/internals/cli/logit.ipynb #192e4ce3
+# %% ../../nbs/internals/cli/logit.ipynb #15c779bb
 COEFFICIENT_DIGITS = 6  # a column in large units has a tiny coefficient
 
 
@@ -66,7 +67,7 @@ def logit(
     reader: LabelledReader,
 ) -> None:
     """Print the logistic regression of one column of FILE on the others."""
-    examples = reader.read(file, "table", categorical=categorical)
+    examples = reader.read(file, read_features, categorical=categorical)
     note(examples.summary)
     outcome = as_categories(examples.labels)
     values = outcome.categories

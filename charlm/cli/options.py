@@ -54,16 +54,16 @@ def stack(*options: Decorator) -> Decorator:
 
     return decorate
 
-# %% ../../nbs/internals/cli/options.ipynb #a010c7c9
-def bundle(name: str, kind: Callable[..., object], *options: Decorator) -> Decorator:
-    """Add `options` to a command, which receives them as one `kind` called `name`."""
-    fields = signature(kind).parameters
+# %% ../../nbs/internals/cli/options.ipynb #59a1df85
+def bundle(name: str, cls: Callable[..., object], *options: Decorator) -> Decorator:
+    """Add `options` to a command, whose parameter `name` gets them as one `cls`."""
+    fields = signature(cls).parameters
 
     def decorate(callback: Callback) -> Callback:
         @wraps(callback)
         def with_bundle(**values: object) -> None:
             bundled = {field: values.pop(field) for field in fields if field in values}
-            values[name] = kind(**bundled)
+            values[name] = cls(**bundled)
             callback(**values)
 
         return stack(*options)(with_bundle)

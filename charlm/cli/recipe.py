@@ -53,7 +53,7 @@ recipe_options = bundle(
     ),
 )
 
-# %% ../../nbs/internals/cli/recipe.ipynb #f02ccda7
+# %% ../../nbs/internals/cli/recipe.ipynb #3740b652
 def _smoother(recipe: Recipe) -> Smoother:
     if recipe.k is None:
         return SMOOTHERS[recipe.smoothing or "kneser-ney"]()
@@ -68,7 +68,8 @@ def unfitted_model(recipe: Recipe) -> LanguageModel:
     """The model that `recipe` describes, ready to be fitted."""
     if recipe.model == "ngram":
         return NGram(recipe.order, _smoother(recipe), case=recipe.case)
-    if recipe != Recipe(model=recipe.model, case=recipe.case):
+    without_ngram_options = Recipe(model=recipe.model, case=recipe.case)
+    if recipe != without_ngram_options:
         raise ValueError("--order, --smoothing and --k go with --model ngram")
     from charlm.lm.loglinear.model import LogLinearLM  # slow to import
 

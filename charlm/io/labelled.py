@@ -5,30 +5,20 @@
 # %% auto #0
 __all__ = ['LIBSVM_START', 'JUDGED_BYTES', 'read_folder', 'is_libsvm', 'read_libsvm', 'LabelledReader']
 
-# %% ../../nbs/internals/io/labelled.ipynb #420b6674
+# %% ../../nbs/internals/io/labelled.ipynb #f865980a
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from sklearn.datasets import load_svmlight_file
 
 from ..core.limits import MOST_FEATURES
-from .categories import Schema, as_categories, unify  # noqa: F401
 from .inputs import Input, open_input
 from .lists import read_strings, summarise
-from charlm.io.tables import (
-    PLAIN_SUFFIXES,
-    Labelled,
-    Request,
-    read_by_schema,
-    read_features,
-    read_texts,
-    read_texts_or_features,
-)
+from .tables import PLAIN_SUFFIXES, Labelled, Request, read_texts_or_features
 
 # %% ../../nbs/internals/io/labelled.ipynb #9a8c641c
 def _label_of(file: Path) -> str:
@@ -85,7 +75,7 @@ def read_libsvm(source: Input) -> Labelled:
     summary = summarise(len(labels), "row", source, ["LIBSVM"])
     return Labelled(matrix, labels, "label", summary)
 
-# %% ../../nbs/internals/io/labelled.ipynb #0a699017
+# %% ../../nbs/internals/io/labelled.ipynb #d5ffae9a
 @dataclass(frozen=True)
 class LabelledReader:
     """How to read examples for a classifier. See `Request` for the fields."""
@@ -99,11 +89,11 @@ class LabelledReader:
     def read(
         self,
         path: str,
-        shape: Literal["text", "table"] | Schema | None = None,
+        read_table: Callable[[Input, Request], Labelled] = read_texts_or_features,
         labelled: bool = True,
         categorical: Sequence[str] = (),
     ) -> Labelled:
-        """The examples at `path`. `shape` picks the function that reads a table."""
+        """The examples at `path`. If it is a table, `read_table` reads it."""
         if Path(path).is_dir():
             return read_folder(Path(path), self.column, self.encoding)
         request = Request(
@@ -112,12 +102,4 @@ class LabelledReader:
         with open_input(path, self.encoding) as source:
             if is_libsvm(source):
                 return read_libsvm(source)
-            match shape:
-                case None:
-                    return read_texts_or_features(source, request)
-                case "text":
-                    return read_texts(source, request)
-                case "table":
-                    return read_features(source, request)
-                case schema:
-                    return read_by_schema(source, request, schema)
+            return read_table(source, request)
