@@ -51,13 +51,14 @@ def write_archive(path: PathLike, header: Header, arrays: Arrays) -> None:
         for name, array in stored.items():
             archive.writestr(zipfile.ZipInfo(name), array.tobytes())
 
-# %% ../../nbs/internals/core/archive.ipynb #bc147167
+# %% ../../nbs/internals/core/archive.ipynb #9713eca8
 def _function_marker(name: str, without_functions: bool) -> Header:
     if not without_functions:
         raise ValueError(
             f"{name!r} is a Python function, and a model file holds no code, "
             "so nothing was written. Save with without_functions=True and open with "
-            f"load(path, functions={{{name!r}: ...}}), or use a pattern for a rule"
+            f"load(path, functions={{{name!r}: ...}}). "
+            "If it is a rule for text, a regular expression in its place can be saved"
         )
     return {"$function": [name]}
 

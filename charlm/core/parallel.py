@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from .progress import track
 
-# %% ../../nbs/internals/core/parallel.ipynb #ca0ae2da
+# %% ../../nbs/internals/core/parallel.ipynb #41d50e53
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_THREADS = 4  # each holds its own temporary arrays
@@ -21,7 +21,10 @@ MOST_THREADS = 4  # each holds its own temporary arrays
 def in_parallel(
     work: Callable[[Item], Result], items: Sequence[Item], task: str, worthwhile: bool
 ) -> list[Result]:
-    """The result of `work` on each item, in order, using threads if `worthwhile`."""
+    """The result of `work` on each item, in order, using threads if `worthwhile`.
+
+    `task` labels the progress bar.
+    """
     if len(items) == 1 or not worthwhile:
         return [work(item) for item in track(items, task)]
 

@@ -30,7 +30,7 @@ def _new_bar(task: str, total: int, done: int) -> "tqdm[NoReturn]":
         layout = "{desc}: {n:,} done"
     return tqdm(desc=task, total=total, initial=done, leave=False, bar_format=layout)
 
-# %% ../../nbs/internals/core/progress.ipynb #0d4b9919
+# %% ../../nbs/internals/core/progress.ipynb #11c85a39
 QUIET_SECONDS = 1.0
 
 
@@ -43,6 +43,7 @@ def progress(total: int, task: str) -> Iterator[Callable[[int], None]]:
     began = time.monotonic()
     watched = _someone_is_watching()
     bar = None
+    cleanup = ExitStack()  # closes the bar, if one is ever made
 
     def report(done: int) -> None:
         nonlocal bar
@@ -53,7 +54,7 @@ def progress(total: int, task: str) -> Iterator[Callable[[int], None]]:
             if not finished:
                 bar = cleanup.enter_context(_new_bar(task, total, done))
 
-    with ExitStack() as cleanup:
+    with cleanup:
         yield report
 
 # %% ../../nbs/internals/core/progress.ipynb #04fe3135

@@ -50,7 +50,7 @@ def unpack_model(model_class: type[Model], header: Header, arrays: Arrays) -> Mo
     """The inverse of `pack_model`."""
     return _codec(model_class).unpack(header, arrays)
 
-# %% ../../nbs/internals/core/saving.ipynb #09660d4f
+# %% ../../nbs/internals/core/saving.ipynb #2e060bfa
 def save_model(
     model: object,
     path: PathLike,
@@ -59,7 +59,9 @@ def save_model(
 ) -> None:
     """Write `model` to `path`, with any `extra` entries in the header."""
     header, arrays = pack_model(model)
-    entries = to_json(header | (extra or {}), "", without_functions)
+    if extra:
+        header = header | extra
+    entries = to_json(header, name="", without_functions=without_functions)
     kind = _saved_class(type(model)).__name__
     write_archive(path, {"kind": kind, **entries}, arrays)
 
