@@ -48,7 +48,7 @@ class WeightedStrings(NamedTuple):
         weights = None if self.weights is None else self.weights[rows]
         return WeightedStrings(strings, weights)
 
-# %% ../../nbs/internals/text/corpus.ipynb #64d12a1e
+# %% ../../nbs/internals/text/corpus.ipynb #4d59e310
 def weighted_strings(
     strings: Iterable[Text], weights: ArrayLike | None
 ) -> WeightedStrings:
@@ -58,8 +58,8 @@ def weighted_strings(
         data = WeightedStrings(items)
     else:
         values = as_weights(weights, len(items))
-        counts = values > 0
-        data = WeightedStrings(list(compress(items, counts)), values[counts])
+        has_weight = values > 0
+        data = WeightedStrings(list(compress(items, has_weight)), values[has_weight])
     if not any(map(len, data.strings)):
         raise ValueError("the data is empty: there is no string with a symbol in it")
     return data
@@ -105,7 +105,7 @@ def _sorted_symbols(symbol_of_code: dict[int, str]) -> tuple[str, ...]:
         )
     return tuple(sorted(set(symbol_of_code.values())))
 
-# %% ../../nbs/internals/text/corpus.ipynb #018c5690
+# %% ../../nbs/internals/text/corpus.ipynb #a8ce4f46
 def prepare(
     strings: Iterable[Text],
     weights: ArrayLike | None = None,
@@ -122,15 +122,17 @@ def prepare(
 
     if symbols is None:
         spelling = spell(data.strings, rule)
-        found = spelling.symbols
+        symbol_of_code = spelling.symbols
     else:
         given = _given_symbols(symbols, tokens)
         if case == "auto" and _folding_merges(given, rule):
             rule = "keep"
         spelling = spell(data.strings, rule)
-        # As one string of tokens, or as a string for each character.
-        found = spell([given] if tokens else given, rule).symbols
+        # Fold them as data of the same kind: one string of all the tokens, or a
+        # string for each character.
+        as_data: Sequence[Text] = [given] if tokens else given
+        symbol_of_code = spell(as_data, rule).symbols
 
     closed = symbols is not None
-    alphabet = Alphabet(_sorted_symbols(found), closed, tokens, rule)
+    alphabet = Alphabet(_sorted_symbols(symbol_of_code), closed, tokens, rule)
     return Corpus(data.strings, data.weights, alphabet, alphabet.number(spelling))

@@ -11,7 +11,7 @@ import numpy as np
 from ..core.checks import as_rng
 from ..core.types import Bools, Floats, Ints, Numbers, Seed
 
-# %% ../../nbs/internals/text/folds.ipynb #d5c33514
+# %% ../../nbs/internals/text/folds.ipynb #c5b9a0d7
 def part_sizes(n_groups: int, shares: Floats) -> Ints:
     """How many groups each part gets, (parts,). `shares` add up to 1."""
     wanted = shares > 0
@@ -20,7 +20,8 @@ def part_sizes(n_groups: int, shares: Floats) -> Ints:
             f"cannot make {wanted.sum()} parts from {n_groups} distinct strings"
         )
     ends = np.round(shares.cumsum() * n_groups)
-    sizes: Ints = np.maximum(np.diff(ends, prepend=0), wanted).astype(int)
+    sizes: Ints = np.diff(ends, prepend=0).astype(int)
+    sizes[wanted & (sizes == 0)] = 1
     while sizes.sum() > n_groups:
         sizes[sizes.argmax()] -= 1
     return sizes
@@ -43,17 +44,19 @@ def deal_folds(groups: Ints, n_folds: int, seed: Seed = 0) -> Ints:
     """The fold of each string, from 0 to `n_folds - 1`."""
     return assign_parts(groups, np.full(n_folds, 1 / n_folds), seed)
 
-# %% ../../nbs/internals/text/folds.ipynb #2f956cf0
+# %% ../../nbs/internals/text/folds.ipynb #60586506
 STRATIFIED_FOLDS = 5
 
 
 def stratified_folds(labels: Numbers, groups: Ints) -> list[Bools]:
     """For each fold, which examples it holds out. All arrays are (examples,)."""
     _, first_of_group = np.unique(groups, return_index=True)
-    shuffle = np.random.default_rng(0).random(len(first_of_group))
-    lined_up = np.lexsort((shuffle, labels[first_of_group]))
-    place_in_line = lined_up.argsort()
-    fold_of = (place_in_line % STRATIFIED_FOLDS)[groups]
+    label_of_group = labels[first_of_group]
+    tie_breaker = np.random.default_rng(0).random(len(label_of_group))
+    lined_up = np.lexsort((tie_breaker, label_of_group))  # the last key sorts first
+    place_of_group = lined_up.argsort()
+    fold_of_group = place_of_group % STRATIFIED_FOLDS
+    fold_of = fold_of_group[groups]
 
     folds = []
     for fold in range(STRATIFIED_FOLDS):

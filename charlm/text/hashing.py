@@ -20,10 +20,10 @@ def hash_text(text: str) -> int:
     digest = blake2b(data, digest_size=8).digest()
     return int.from_bytes(digest, "little")
 
-# %% ../../nbs/internals/text/hashing.ipynb #c30bcc92
+# %% ../../nbs/internals/text/hashing.ipynb #db16ba8b
 _BASE = 0xD1342543DE82EF95
 _INVERSE_BASE = pow(_BASE, -1, 2**64)
-_CACHED_POWERS = 2**17  # enough for a block of a stream
+_CACHED_POWERS = 2**17  # twice `streams.BLOCK_SYMBOLS`, since a block can run over
 
 
 def _compute_powers(base: int, n: int) -> Ints:

@@ -21,7 +21,7 @@ def is_running_text(n_strings: int, n_symbols: int, n_passages: int = 1) -> bool
     """Is data of this size better cut into `n_passages` than dealt by string?"""
     return n_strings < FEWEST_ENTRIES and n_symbols >= n_passages * SHORTEST_PASSAGE
 
-# %% ../../nbs/internals/text/running_text.ipynb #9a1bc5de
+# %% ../../nbs/internals/text/running_text.ipynb #893db195
 PASSAGES = 100  # enough for a standard error, and few enough to be nearly independent
 
 
@@ -31,7 +31,8 @@ def passages(data: WeightedStrings) -> WeightedStrings:
     if not is_running_text(len(data.strings), n_symbols):
         return data
     size = max(SHORTEST_PASSAGE, n_symbols // PASSAGES)
-    pieces, sources = [], []
+    pieces = []
+    sources = []  # the row that each piece came from
     for row, string in enumerate(data.strings):
         # An empty string stays, as one empty piece.
         for start in range(0, max(len(string), 1), size):

@@ -30,7 +30,7 @@ def keep_strings(stream: Ints, keep: Bools) -> Ints:
     _, sizes = string_spans(stream)
     return stream[np.repeat(keep, sizes)]
 
-# %% ../../nbs/internals/text/streams.ipynb #150f063a
+# %% ../../nbs/internals/text/streams.ipynb #6efcb31d
 def joined_ranges(first: Ints, sizes: Ints) -> Ints:
     """The ranges that begin at `first` and have `sizes`, end to end.
 
@@ -38,7 +38,8 @@ def joined_ranges(first: Ints, sizes: Ints) -> Ints:
     """
     stops = sizes.cumsum()
     total = stops[-1] if len(stops) else 0
-    shifts = first - stops + sizes  # the first value, less its place in the result
+    places = stops - sizes  # where each range begins in the result
+    shifts = first - places
     joined: Ints = np.arange(total) + np.repeat(shifts, sizes)
     return joined
 
