@@ -56,7 +56,7 @@ def symbol_bars(
     ax.set_ylabel(quantity)
     return ax
 
-# %% ../nbs/internals/plot_parts.ipynb #9a91563a
+# %% ../nbs/internals/plot_parts.ipynb #e743d430
 MOST_ROWS_WITH_NUMBERS = 8
 DARK_FROM = 0.25  # of the largest value; halfway along the colours
 
@@ -64,9 +64,12 @@ DARK_FROM = 0.25  # of the largest value; halfway along the colours
 def heat_map(
     grid: Floats, symbols: Sequence[object], quantity: str, digits: str, ax: Axes | None
 ) -> Axes:
-    """A grid, (symbols, symbols), with contexts down the side. `digits` is a format."""
+    """Draw `grid`, (symbols, symbols): a row for a symbol, a column for the next.
+
+    `quantity` says what the values are, and `digits` is their format, such as ".2f".
+    """
     ax = axes_or_new(ax, width=6.4, height=5.4)
-    square_root = PowerNorm(0.5, 0, grid.max())
+    square_root = PowerNorm(gamma=0.5, vmin=0, vmax=grid.max())
     image = ax.imshow(np.ma.masked_equal(grid, 0), cmap="viridis_r", norm=square_root)
     labels = as_labels(symbols)
     label_x_axis(ax, labels)

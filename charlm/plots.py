@@ -180,7 +180,10 @@ def surprise(model: LanguageModel, string: Text, *, ax: Axes | None = None) -> A
     ax.set_xlabel("symbol")
     return ax
 
-# %% ../nbs/internals/plots.ipynb #b3c2b4a7
+# %% ../nbs/internals/plots.ipynb #171c21a3
+_MARKERS = ["o", "^", "s", "D", "v"]  # shapes, so that colour is not the only cue
+
+
 def loss_by_order(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Draw held-out loss against order, with a line for each smoother.
 
@@ -204,9 +207,11 @@ def loss_by_order(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         )
     ax = axes_or_new(ax, width=6, height=3.6)
     lines = table.dropna(subset="order").groupby("smoothing", sort=False)
-    for (smoothing, rows), colour, marker in zip(lines, cycle(COLOURS), cycle("o^sDv")):
+    styles = zip(cycle(COLOURS), cycle(_MARKERS))
+    for (smoothing, rows), (colour, marker) in zip(lines, styles):
         rows = rows.sort_values("order").replace(np.inf, np.nan)
-        orders, errors = rows["order"], rows.get("se")
+        orders = rows["order"]
+        errors = rows.get("se")  # standard errors, if the table has them
         label = str(smoothing)
         if len(lines) == 1:
             ax.plot(orders, rows["train_loss"], "s--", color=ORANGE, label="training")
@@ -220,7 +225,7 @@ def loss_by_order(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax.legend()
     return ax
 
-# %% ../nbs/internals/plots.ipynb #0fcbae37
+# %% ../nbs/internals/plots.ipynb #3ae85997
 _CHARACTERS_ACROSS = 90  # the whole figure
 _WIDEST_COLUMN = 28  # characters
 
@@ -228,8 +233,10 @@ _WIDEST_COLUMN = 28  # characters
 def _write_draws(
     ax: Axes, column: int, drawn: list[Text], train: list[Text], width: int
 ) -> None:
+    """Write `drawn` down a column, cut to `width` characters, and mark the copies."""
     groups = group_repeats([*drawn, *train])
-    are_copies = np.isin(groups[: len(drawn)], groups[len(drawn) :])
+    drawn_groups, train_groups = np.split(groups, [len(drawn)])
+    are_copies = np.isin(drawn_groups, train_groups)
     for row, (string, is_copy) in enumerate(zip(drawn, are_copies), start=1):
         text = shown(string) or "(empty)"
         if len(text) > width:
@@ -325,8 +332,8 @@ def contributions(
     ax.set_xlabel(f"contribution to the score of “{explained}”", parse_math=False)
     return ax
 
-# %% ../nbs/internals/plots.ipynb #d0512fb1
-_ROUNDING = 1e-12  # nats
+# %% ../nbs/internals/plots.ipynb #598ba511
+_ROUNDING = 1e-12  # nats; a loss this near the best counts as the best
 
 
 def convergence(

@@ -25,7 +25,7 @@ def name_pool(kind: str, locale: str) -> list[str]:
     size = min(LARGEST_POOL, INVENTED_PER_REAL * len(names))
     return NGram().fit(names).generate(size, seed=0)
 
-# %% ../nbs/internals/provider.ipynb #dc0470ed
+# %% ../nbs/internals/provider.ipynb #7cf67bd0
 class InventedNames(BaseProvider):
     """A Faker provider of names that are not on Faker's lists, but look it.
 
@@ -96,5 +96,7 @@ class InventedNames(BaseProvider):
 
     def _pick(self, kind: str, locale: str | None) -> str:
         if not locale:
-            locale = str(self.generator.provider("faker.providers.person").__lang__)
+            # Faker records its locale on each of its own providers.
+            real_names = self.generator.provider("faker.providers.person")
+            locale = str(real_names.__lang__)
         return self.random_element(name_pool(kind, locale))
