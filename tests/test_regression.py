@@ -6,7 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy.special import expit
 
-from charlm import LogisticRegression, MaxEnt
+from charlm import LogisticRegression, MaxEnt, load
 
 
 def people(n=300, seed=0):
@@ -148,3 +148,20 @@ def test_a_new_category_is_not_taken_for_the_baseline():
         ValueError, match="'town' has a category that training lacked: 'z'"
     ):
         LogisticRegression().fit(frame, y).predict(frame.assign(town="z"))
+
+
+@pytest.mark.parametrize("n_errors", [1, 4, 6])
+def test_a_file_with_the_wrong_number_of_standard_errors(n_errors, tmp_path):
+    model = LogisticRegression().fit(*people())
+    assert len(model.errors_) == 5
+    model.errors_ = np.ones(n_errors)
+    model.save(tmp_path / "model.charlm")
+    with pytest.raises(ValueError, match="damaged.*standard errors do not match"):
+        load(tmp_path / "model.charlm")
+
+
+@pytest.mark.parametrize("settings", [{}, {"l2": 1}, {"firth": True}])
+def test_a_loaded_model_has_the_same_table(settings, tmp_path):
+    model = LogisticRegression(**settings).fit(*people())
+    model.save(tmp_path / "model.charlm")
+    assert load(tmp_path / "model.charlm").summary().equals(model.summary())

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['pack', 'unpack']
 
-# %% ../../nbs/internals/classify/regression_codec.ipynb #919cebb0
+# %% ../../nbs/internals/classify/regression_codec.ipynb #c4d381d1
 from .codec import pack_matrix_classifier, unpack_matrix_classifier
 from .regression import LogisticRegression
-from ..core.archive import Arrays, Header
+from ..core.archive import Arrays, Header, require
 
-# %% ../../nbs/internals/classify/regression_codec.ipynb #6b2a4333
+# %% ../../nbs/internals/classify/regression_codec.ipynb #2cb1e8f6
 def pack(model: LogisticRegression) -> tuple[Header, Arrays]:
     """What any classifier of a matrix saves, and what `summary` needs."""
     header, arrays = pack_matrix_classifier(model)
@@ -28,4 +28,9 @@ def unpack(header: Header, arrays: Arrays) -> LogisticRegression:
     model.null_deviance_ = float(header["null_deviance"])
     model.separated_ = list(header["separated"])
     model.errors_ = arrays["errors"].astype(float)
+    n_coefficients = 1 + model.coef_.shape[1]  # with the intercept
+    require(
+        len(model.errors_) in (0, n_coefficients),
+        "its standard errors do not match its coefficients",
+    )
     return model
