@@ -163,11 +163,11 @@ def estimate_with_errors(
     separated = [names[kept[column]] for column in peak.separating]
     return Estimate(coefficients, errors, peak.solution, left_out, separated)
 
-# %% ../../nbs/internals/classify/estimation.ipynb #84fa63b4
+# %% ../../nbs/internals/classify/estimation.ipynb #bbe9ce6d
 def estimate_with_l2(training: Training, l2: float) -> Estimate:
     """Fit with an L2 penalty on all the coefficients but the intercept."""
     matrix, labels, counts = training
     solution = fit_matrix(matrix, labels, n_labels=2, counts=counts, l2=l2)
-    intercept_first = np.roll(solution.weights[:, 0], 1)
+    intercept_first = np.roll(solution.weights[:, 0], 1)  # the solver puts it last
     no_errors = np.zeros(0)
     return Estimate(intercept_first, no_errors, solution, left_out=[], separated=[])

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MaxEnt']
 
-# %% ../../nbs/internals/classify/maxent.ipynb #0d3d0765
+# %% ../../nbs/internals/classify/maxent.ipynb #3c9c134a
 from typing import Self
 
 from numpy.typing import ArrayLike
@@ -13,29 +13,12 @@ from sklearn.utils import Tags
 
 from .base import Batch
 from .fitted_state import record_solution
-from .matrix import MatrixClassifier, Training, refuse_negative
+from .matrix import MatrixClassifier, refuse_negative
 from .weights import relative_weights
 from ..core.checks import as_amount
-from ..optimize.solving import TOLERANCE, Solution, Solver, fit_matrix
+from ..optimize.solving import TOLERANCE, Solver, fit_matrix
 
-# %% ../../nbs/internals/classify/maxent.ipynb #add48eb5
-def _solve(model: "MaxEnt", training: Training, l2: float) -> Solution:
-    """Weights of shape (features + 1, labels), or a single column for two labels."""
-    if model.solver == "gis":
-        refuse_negative(training.matrix, model, "GIS")
-    return fit_matrix(
-        training.matrix,
-        training.labels,
-        len(model.classes_),
-        training.counts,
-        l2,
-        intercept=model.fit_intercept,
-        solver=model.solver,
-        tol=model.tol,
-        max_iter=model.max_iter,
-    )
-
-# %% ../../nbs/internals/classify/maxent.ipynb #fb3067f9
+# %% ../../nbs/internals/classify/maxent.ipynb #c14d90b8
 class MaxEnt(MatrixClassifier):
     """Softmax regression: a log-linear model with a weight for each feature and label.
 
@@ -110,7 +93,20 @@ class MaxEnt(MatrixClassifier):
             ([[0.74]], True)
         """
         l2 = as_amount(self.l2, "l2")
-        solution = _solve(self, self._start_fit(X, y, sample_weight), l2)
+        matrix, labels, counts = self._start_fit(X, y, sample_weight)
+        if self.solver == "gis":
+            refuse_negative(matrix, self, "GIS")
+        solution = fit_matrix(
+            matrix,
+            labels,
+            len(self.classes_),
+            counts,
+            l2,
+            intercept=self.fit_intercept,
+            solver=self.solver,
+            tol=self.tol,
+            max_iter=self.max_iter,
+        )
         record_solution(self, solution)
         weights = solution.weights[:-1].T
         constants = solution.weights[-1]

@@ -29,14 +29,7 @@ from .matrix import MatrixClassifier, Training
 from ..core.checks import as_amount
 from ..core.types import Floats
 
-# %% ../../nbs/internals/classify/regression.ipynb #7713613a
-def _checked_l2(model: "LogisticRegression") -> float:
-    l2 = as_amount(model.l2, "l2")
-    if l2 > 0 and model.firth:
-        raise ValueError("choose one penalty: l2 or firth")
-    return l2
-
-
+# %% ../../nbs/internals/classify/regression.ipynb #cab8d762
 def _as_names(categorical: Sequence[Hashable] | None) -> Sequence[Hashable]:
     if categorical is None:
         return []
@@ -96,7 +89,7 @@ def _estimate(model: "LogisticRegression", training: Training, l2: float) -> Est
         warnings.warn(message, stacklevel=CALLER_OF_FIT)
     return found
 
-# %% ../../nbs/internals/classify/regression.ipynb #fd91e578
+# %% ../../nbs/internals/classify/regression.ipynb #67d402b2
 def _summary(model: "LogisticRegression", level: float) -> pd.DataFrame:
     require_fitted(model)
     if model.separated_:
@@ -109,7 +102,7 @@ def _summary(model: "LogisticRegression", level: float) -> pd.DataFrame:
 
     names = ["intercept", *model.features_]
     coefficients = np.concatenate([model.intercept_, model.coef_[0]])
-    if len(model.errors_) == 0:
+    if len(model.errors_) == 0:  # it was fitted with an L2 penalty
         return pd.DataFrame({"coef": coefficients}, names)
     coefficients = np.where(np.isnan(model.errors_), np.nan, coefficients)
     table = pd.DataFrame(wald_table(coefficients, model.errors_, level), names)
@@ -122,16 +115,7 @@ def as_odds_ratios(summary: pd.DataFrame) -> pd.DataFrame:
     with np.errstate(over="ignore"):  # a far-off intercept may well be infinite
         return logs.rename(columns={"coef": "odds_ratio"}).apply(np.exp)
 
-# %% ../../nbs/internals/classify/regression.ipynb #cb828492
-def _keep(model: "LogisticRegression", estimate: Estimate, training: Training) -> None:
-    model.separated_ = estimate.separated
-    model.errors_ = estimate.errors
-    model.deviance_ = deviance(training, estimate.coefficients)
-    model.null_deviance_ = null_deviance(training)
-    model.intercept_ = estimate.coefficients[:1]
-    model.coef_ = estimate.coefficients[None, 1:]
-
-# %% ../../nbs/internals/classify/regression.ipynb #d51be42f
+# %% ../../nbs/internals/classify/regression.ipynb #2cddbdfc
 class LogisticRegression(MatrixClassifier):
     """A model of two labels, with a table of coefficients and their standard errors.
 
@@ -206,13 +190,21 @@ class LogisticRegression(MatrixClassifier):
             >>> round(model.deviance_, 1), round(model.null_deviance_, 1)
             (112.5, 137.6)
         """
-        l2 = _checked_l2(self)
+        l2 = as_amount(self.l2, "l2")
+        if l2 > 0 and self.firth:
+            raise ValueError("choose one penalty: l2 or firth")
         names = _as_names(self.categorical)
         training = self._start_fit(X, y, sample_weight, names, baseline=True)
         training = counted_examples(training)
         estimate = _estimate(self, training, l2)
         record_solution(self, estimate.solution)
-        _keep(self, estimate, training)
+
+        self.separated_ = estimate.separated
+        self.errors_ = estimate.errors
+        self.deviance_ = deviance(training, estimate.coefficients)
+        self.null_deviance_ = null_deviance(training)
+        self.intercept_ = estimate.coefficients[:1]
+        self.coef_ = estimate.coefficients[None, 1:]
         return self
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:

@@ -38,12 +38,19 @@ def scores_from_log_odds(log_odds: Floats) -> Floats:
     # Built as two rows and turned, since sums over the labels are then quicker.
     return np.array([np.zeros(len(log_odds)), log_odds]).T
 
-# %% ../../nbs/internals/classify/weights.ipynb #e24fb6b6
+# %% ../../nbs/internals/classify/weights.ipynb #38f5d15d
 def _require_one_example(n_examples: int) -> None:
     if n_examples != 1:
         raise ValueError(f"explain takes one example, not {n_examples}")
 
 
+def _favouring(rows: Floats, label: int) -> Floats:
+    """One label's row. A single row is the second label's, and against the first."""
+    if len(rows) > 1:
+        return np.asarray(rows[label])
+    return np.asarray(rows[0] if label == 1 else -rows[0])
+
+# %% ../../nbs/internals/classify/weights.ipynb #b2052291
 @dataclass(frozen=True)
 class LabelWeights:
     """Weights for a matrix of shape (examples, features)."""
@@ -72,13 +79,6 @@ class LabelWeights:
         """The weights in favour of each label, (features,)."""
         labels = enumerate(classes.tolist())
         return {name: _favouring(self.coef, label) for label, name in labels}
-
-
-def _favouring(rows: Floats, label: int) -> Floats:
-    """One label's row. A single row is the second label's, and against the first."""
-    if len(rows) > 1:
-        return np.asarray(rows[label])
-    return np.asarray(rows[0] if label == 1 else -rows[0])
 
 # %% ../../nbs/internals/classify/weights.ipynb #eebaf1fb
 @dataclass(frozen=True)
