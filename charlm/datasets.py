@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['locales', 'available', 'load', 'load_table', 'by_locale', 'reference_split', 'fetch']
 
-# %% ../nbs/internals/datasets.ipynb #4412739f
+# %% ../nbs/internals/datasets.ipynb #406ae7ba
 import random
 from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
@@ -21,7 +21,7 @@ from .text.strings import nfc
 if TYPE_CHECKING:
     import pandas as pd
 
-_all_ = ["fetch"]
+_all_ = ["fetch"]  # tells nbdev to add this imported name to __all__
 
 # %% ../nbs/internals/datasets.ipynb #d9147c18
 _FAKER_PEOPLE = "faker.providers.person"
@@ -110,7 +110,7 @@ def _italian_names() -> list[str]:
     entries = _lines("italian-names/names.txt")
     return [_with_its_accent(entry) for entry in entries if _is_italian_name(entry)]
 
-# %% ../nbs/internals/datasets.ipynb #5d689896
+# %% ../nbs/internals/datasets.ipynb #25977087
 def _surnames() -> list[tuple[str, str]]:
     """Each surname, and its language."""
     files = [file for file in FILES if file.startswith("surnames/")]
@@ -124,6 +124,8 @@ def _messages() -> list[tuple[str, str]]:
 
 
 _LABELLED_TEXTS = {"surnames": _surnames, "sms-spam": _messages}
+
+# %% ../nbs/internals/datasets.ipynb #2470937a
 _CORPORA: dict[str, Callable[[], list[str]]] = {
     "italian-names": _italian_names,
     "us-names": lambda: _lines("us-names/names.txt"),

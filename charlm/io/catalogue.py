@@ -4,15 +4,15 @@
 
 # %% auto #0
 __all__ = ['ITALIAN_NAMES', 'US_NAMES', 'SHAKESPEARE', 'TOWNS', 'INDIAN_NAMES', 'POKEMON', 'SURNAMES', 'SMS_TSV', 'SMS_CSV',
-           'PP_ATTACHMENT', 'ADMISSIONS', 'A9A', 'HEART', 'KENLM_MODEL', 'SPHINX_MODEL', 'SOURCES', 'FILES',
-           'CorpusFile', 'Source']
+           'PP_ATTACHMENT', 'ADMISSIONS', 'A9A', 'HEART', 'KENLM_MODEL', 'SPHINX_MODEL', 'ORIGINS', 'FILES',
+           'CorpusFile', 'Origin']
 
 # %% ../../nbs/internals/io/catalogue.ipynb #5825d147
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# %% ../../nbs/internals/io/catalogue.ipynb #eaeab169
+# %% ../../nbs/internals/io/catalogue.ipynb #445d1b8f
 class CorpusFile(NamedTuple):
     """A published file."""
 
@@ -21,7 +21,7 @@ class CorpusFile(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Source:
+class Origin:
     """Files from one folder of a GitHub repository."""
 
     folder: str  # where they go, in the cache or under CHARLM_DATA
@@ -42,8 +42,8 @@ class Source:
             files[f"{self.folder}/{name}"] = CorpusFile(address, sha256)
         return files
 
-# %% ../../nbs/internals/io/catalogue.ipynb #9289356a
-ITALIAN_NAMES = Source(
+# %% ../../nbs/internals/io/catalogue.ipynb #5478c7ad
+ITALIAN_NAMES = Origin(
     folder="italian-names",
     repository="leonardopetrini/learning-italian-names",
     commit="874501d3048ad7d7d12f8e9b462f3ebdc7ea40a4",
@@ -51,7 +51,7 @@ ITALIAN_NAMES = Source(
     73a8eb2e7477d9b8d58e4591174be210ee174b54b9b3b013eda797b97c4c1481  names.txt
     """,
 )
-US_NAMES = Source(
+US_NAMES = Origin(
     folder="us-names",
     repository="karpathy/makemore",
     commit="988aa59e4d8fefa526d06f3b453ad116258398d4",
@@ -59,7 +59,7 @@ US_NAMES = Source(
     0a30b5557f192f32ab962680889aac5f6fda0f4cecf40a6d0b5694f58ea8cc4d  names.txt
     """,
 )
-SHAKESPEARE = Source(
+SHAKESPEARE = Origin(
     folder="tinyshakespeare",
     repository="karpathy/char-rnn",
     commit="6f9487a6fe5b420b7ca9afb0d7c078e37c1d1b4e",
@@ -69,8 +69,8 @@ SHAKESPEARE = Source(
     """,
 )
 
-# %% ../../nbs/internals/io/catalogue.ipynb #dbe4d577
-TOWNS = Source(
+# %% ../../nbs/internals/io/catalogue.ipynb #c6749393
+TOWNS = Origin(
     folder="word-lists",
     repository="Tw1ddle/markov-namegen-lib",
     commit="e6c80568ade600402769f4e060d95aa777dadc51",
@@ -79,7 +79,7 @@ TOWNS = Source(
     14d3c5a066fc61109a695938e0934a355af4f1a4be0104afbab25e0db9959422  english_towns.txt
     """,
 )
-INDIAN_NAMES = Source(
+INDIAN_NAMES = Origin(
     folder="word-lists",
     repository="chinmayjainnnn/Transliteration-of-Indian-names",
     commit="225fd9c953f461f89134cd64c6af47937667111c",
@@ -88,7 +88,7 @@ INDIAN_NAMES = Source(
     7c9f2f3e9b7ccdbedb1505fbb3dbff63066b64f5cf86f7371805130ff5d43cbc  indian_names.csv
     """,
 )
-POKEMON = Source(
+POKEMON = Origin(
     folder="word-lists",
     repository="sindresorhus/pokemon",
     commit="5471363449f7275c50095e49314617269f14da10",
@@ -99,8 +99,8 @@ POKEMON = Source(
     """,
 )
 
-# %% ../../nbs/internals/io/catalogue.ipynb #3bbc52b3
-SURNAMES = Source(
+# %% ../../nbs/internals/io/catalogue.ipynb #11b02183
+SURNAMES = Origin(
     folder="surnames",
     repository="spro/practical-pytorch",
     commit="c520c52e68e945d88fff563dba1c028b6ec0197b",
@@ -127,8 +127,8 @@ SURNAMES = Source(
     """,
 )
 
-# %% ../../nbs/internals/io/catalogue.ipynb #adb10c96
-SMS_TSV = Source(
+# %% ../../nbs/internals/io/catalogue.ipynb #d72290a5
+SMS_TSV = Origin(
     folder="sms-spam",
     repository="justmarkham/DAT8",
     commit="ff04af83e8ac1409cd86f3cb3524e4141644c5a1",
@@ -137,7 +137,7 @@ SMS_TSV = Source(
     7d039a24a6083ed9ef0f806ebad56bbb976e3aeb8de05669173bfdc4996c239d  sms.tsv
     """,
 )
-SMS_CSV = Source(
+SMS_CSV = Origin(
     folder="sms-spam",
     repository="campusx-official/sms-spam-classifier",
     commit="e6dd8763fd9c3d23657afcc6cd654a383ef1734d",
@@ -146,8 +146,8 @@ SMS_CSV = Source(
     """,
 )
 
-# %% ../../nbs/internals/io/catalogue.ipynb #9406b3e0
-PP_ATTACHMENT = Source(
+# %% ../../nbs/internals/io/catalogue.ipynb #5893b213
+PP_ATTACHMENT = Origin(
     folder="pp-attachment",
     repository="apache/opennlp",
     commit="ea2ec5350dd55aa47c45061c7c086dcc1830a80a",
@@ -161,7 +161,7 @@ PP_ATTACHMENT = Source(
     208892c821e3dcc516d888271616190249120346fa31ec80384ea4d10b9222fc  training
     """,
 )
-ADMISSIONS = Source(
+ADMISSIONS = Origin(
     folder="admissions",
     repository="Alluxia-F/Siraj_Deep_Learning",
     commit="9d85adb4fad88a2b716deb42beb9697992e7abc5",
@@ -170,8 +170,8 @@ ADMISSIONS = Source(
     """,
 )
 
-# %% ../../nbs/internals/io/catalogue.ipynb #05d0f153
-A9A = Source(
+# %% ../../nbs/internals/io/catalogue.ipynb #080ce835
+A9A = Origin(
     folder="libsvm",
     repository="Astraeus-Q/SVM-Classifier",
     commit="01842c60893d86dc714fba10b7b483b7f3a61129",
@@ -181,7 +181,7 @@ A9A = Source(
     1f7bae8e9729ad2bf9d18f66e5fa622e503e615114f92c37b274dfd24f2e5725  a9a.t
     """,
 )
-HEART = Source(
+HEART = Origin(
     folder="libsvm",
     repository="cjlin1/libsvm",
     commit="6b907139084abf2da4d6d3cb10dc3b7eaffa2fbb",
@@ -190,8 +190,8 @@ HEART = Source(
     """,
 )
 
-# %% ../../nbs/internals/io/catalogue.ipynb #d8222e2c
-KENLM_MODEL = Source(
+# %% ../../nbs/internals/io/catalogue.ipynb #d5451767
+KENLM_MODEL = Origin(
     folder="arpa",
     repository="kpu/kenlm",
     commit="4cb443e60b7bf2c0ddf3c745378f76cb59e254e5",
@@ -200,7 +200,7 @@ KENLM_MODEL = Source(
     fa7d176e45ce43669a4e057c73c112ffe5be047c33a63bb1be0406252976f75c  test.arpa
     """,
 )
-SPHINX_MODEL = Source(
+SPHINX_MODEL = Origin(
     folder="arpa",
     repository="cmusphinx/pocketsphinx",
     commit="511126b492dcb267cf30d49d631946d7b61a9530",
@@ -210,8 +210,8 @@ SPHINX_MODEL = Source(
     """,
 )
 
-# %% ../../nbs/internals/io/catalogue.ipynb #b0476ed1
-SOURCES = [
+# %% ../../nbs/internals/io/catalogue.ipynb #34ef7eca
+ORIGINS = [
     ADMISSIONS,
     KENLM_MODEL,
     SPHINX_MODEL,
@@ -228,4 +228,4 @@ SOURCES = [
     INDIAN_NAMES,
     POKEMON,
 ]
-FILES = {path: file for source in SOURCES for path, file in source.files().items()}
+FILES = {path: file for origin in ORIGINS for path, file in origin.files().items()}

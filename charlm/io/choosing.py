@@ -7,11 +7,17 @@ __all__ = ['MOST_LISTED', 'NUMERIC_SHARE', 'FEWEST_REPEATS', 'MOST_REPEATED_VALU
            'column_title', 'named_column', 'headed', 'is_numeric', 'is_repetitive', 'is_index', 'data_columns',
            'strings_column', 'counts_column', 'labels_column']
 
-# %% ../../nbs/internals/io/choosing.ipynb #4d81d450
+# %% ../../nbs/internals/io/choosing.ipynb #7153d714
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from .headers import COUNTS, LABELS, ROW_NUMBERS, STRINGS, plain
+from charlm.io.headers import (
+    COUNT_HEADERS,
+    INDEX_HEADERS,
+    LABEL_HEADERS,
+    STRING_HEADERS,
+    plain,
+)
 from .numbers import is_missing, looks_numeric
 from .sheets import Sheet
 
@@ -79,7 +85,7 @@ def is_repetitive(sheet: Sheet, place: int) -> bool:
     most_values = min(len(sheet.sample) / FEWEST_REPEATS, MOST_REPEATED_VALUES)
     return _count_values(sheet, place) <= most_values
 
-# %% ../../nbs/internals/io/choosing.ipynb #25c29173
+# %% ../../nbs/internals/io/choosing.ipynb #1896e381
 LONGEST_ROW_NUMBER = 19  # digits, as in a 64-bit integer
 
 
@@ -96,7 +102,7 @@ def is_index(sheet: Sheet, place: int) -> bool:
     if not sheet.header:
         return place == 0 and _counts_upwards(cells) and not is_repetitive(sheet, 0)
     n_identifiers = len(set(cells) - {""})
-    has_index_header = bool(headed(sheet, ROW_NUMBERS, [place]))
+    has_index_header = bool(headed(sheet, INDEX_HEADERS, [place]))
     return has_index_header and n_identifiers in (0, len(cells))
 
 
@@ -106,7 +112,7 @@ def data_columns(sheet: Sheet, taken: Collection[int] = ()) -> list[int]:
     filled = [place for place in free if any(_sample_cells(sheet, place))]
     return [place for place in filled if not is_index(sheet, place)]
 
-# %% ../../nbs/internals/io/choosing.ipynb #c8b29214
+# %% ../../nbs/internals/io/choosing.ipynb #6c383c7c
 def _first_alone(*shortlists: Sequence[int]) -> int | None:
     """The column on the first shortlist that has just one."""
     for shortlist in shortlists:
@@ -123,7 +129,8 @@ def strings_column(sheet: Sheet, name: str | int | None) -> int:
         return 0
     texts = [place for place in data_columns(sheet) if not is_numeric(sheet, place)]
     varied = [place for place in texts if not is_repetitive(sheet, place)]
-    chosen = _first_alone(headed(sheet, STRINGS, range(sheet.width)), texts, varied)
+    by_header = headed(sheet, STRING_HEADERS, range(sheet.width))
+    chosen = _first_alone(by_header, texts, varied)
     if chosen is None:
         raise ValueError(
             f"{sheet.name} is a table, and {_listing(sheet)}; "
@@ -131,22 +138,24 @@ def strings_column(sheet: Sheet, name: str | int | None) -> int:
         )
     return chosen
 
-# %% ../../nbs/internals/io/choosing.ipynb #89a5cce2
+# %% ../../nbs/internals/io/choosing.ipynb #9dd279b7
 NO_COUNTS = "none"  # in place of a column's name
 
 
-def counts_column(sheet: Sheet, name: str | int | None, strings: int) -> int | None:
-    """The column that says how often each of the `strings` counts, if there is one."""
+def counts_column(
+    sheet: Sheet, name: str | int | None, strings_place: int
+) -> int | None:
+    """The column that says how often each string counts, if there is one."""
     if name == NO_COUNTS:
         return None
     if name is not None:
         return named_column(sheet, name)
-    others = data_columns(sheet, taken=[strings])
+    others = data_columns(sheet, taken=[strings_place])
     numeric = [place for place in others if is_numeric(sheet, place)]
     if sheet.header:
-        candidates = headed(sheet, COUNTS, numeric)
+        candidates = headed(sheet, COUNT_HEADERS, numeric)
     else:
-        candidates = [place for place in numeric if place > strings]
+        candidates = [place for place in numeric if place > strings_place]
     if len(candidates) > 1:
         raise ValueError(
             f"{sheet.name} may have counts, and {_listing(sheet)}; "
@@ -154,7 +163,7 @@ def counts_column(sheet: Sheet, name: str | int | None, strings: int) -> int | N
         )
     return candidates[0] if candidates else None
 
-# %% ../../nbs/internals/io/choosing.ipynb #eed31438
+# %% ../../nbs/internals/io/choosing.ipynb #1f5123d9
 def _less_varied_of_two(sheet: Sheet, places: list[int]) -> list[int]:
     if len(places) != 2:
         return []
@@ -170,7 +179,7 @@ def labels_column(
         return named_column(sheet, name)
     places = data_columns(sheet, taken)
     chosen = _first_alone(
-        headed(sheet, LABELS, places),
+        headed(sheet, LABEL_HEADERS, places),
         places,
         [place for place in places if is_repetitive(sheet, place)],
         _less_varied_of_two(sheet, places),

@@ -51,7 +51,7 @@ def _character_decoder(encoding: str) -> codecs.IncrementalDecoder:
         raise ValueError(f"there is no text encoding called {encoding!r}") from None
     return codecs.getincrementaldecoder(encoding)()
 
-# %% ../../nbs/internals/io/decoding.ipynb #7a3dde5a
+# %% ../../nbs/internals/io/decoding.ipynb #5a4e1422
 BYTE_ORDER_MARK = "\ufeff"
 
 
@@ -73,7 +73,7 @@ class Decoder:
             yield newlines.decode(text, final=not block)
 
     def _decode(self, block: bytes) -> str:
-        if self._characters is None:
+        if self._characters is None:  # any text so far was ASCII
             encoding = self.encoding or detect_encoding(block, self.name)
             if encoding != "ascii":
                 self.encoding = encoding

@@ -76,18 +76,22 @@ def is_quoted_column(lines: list[str]) -> bool:
     last_lines = [line.strip() for line in lines[-QUOTED_LINES:]]
     return bool(lines) and all(re.fullmatch('".*"', line) for line in last_lines)
 
-# %% ../../nbs/internals/io/formats.ipynb #7273c13e
+# %% ../../nbs/internals/io/formats.ipynb #7d272cda
 def _text_sheet(
-    source: Input, start: str, rest: Iterator[str], wanted: Sequence[str], table: bool
+    source: Input,
+    start: str,
+    rest: Iterator[str],
+    wanted: Sequence[str],
+    needs_table: bool,
 ) -> Sheet:
     name = source.name
     separator, start = _split_declaration(start)
     lines = _sample_lines(start)
     if separator is None:
-        candidates = SEPARATORS + " " if table else SEPARATORS
+        candidates = SEPARATORS + " " if needs_table else SEPARATORS
         separator = find_separator(lines, candidates)
 
-    may_be_list = not (wanted or table)
+    may_be_list = not (wanted or needs_table)
     if separator and may_be_list and is_list_on_one_line(lines, separator):
         cells = chain.from_iterable(delimited_rows(start, rest, separator, name))
         return sheet_from_data(name, ([cell] for cell in cells), header=None)
@@ -97,15 +101,17 @@ def _text_sheet(
         return sheet_from_rows(name, rows, wanted, separator)
     return sheet_from_lines(name, chain([start], rest), wanted)
 
-# %% ../../nbs/internals/io/formats.ipynb #23ab4128
+# %% ../../nbs/internals/io/formats.ipynb #a792d367
 JUDGED_BLOCKS = 2
 
 
-def read_sheet(source: Input, wanted: Sequence[str] = (), table: bool = False) -> Sheet:
+def read_sheet(
+    source: Input, wanted: Sequence[str] = (), needs_table: bool = False
+) -> Sheet:
     """The rows of `source`, whatever its format.
 
-    `wanted` are the column names that the user gave. `table` says that the caller
-    needs several columns, so that spaces may separate them too.
+    `wanted` are the column names that the user gave. `needs_table` says that the
+    caller needs several columns, so that spaces may separate them too.
     """
     if source.is_zip:
         rows = workbook_rows(source.read(), source.name)
@@ -114,4 +120,4 @@ def read_sheet(source: Input, wanted: Sequence[str] = (), table: bool = False) -
     start = "".join(islice(blocks, JUDGED_BLOCKS))
     if is_json(start, source.suffix):
         return _json_sheet(start + "".join(blocks), source.name, wanted)
-    return _text_sheet(source, start, blocks, wanted, table)
+    return _text_sheet(source, start, blocks, wanted, needs_table)

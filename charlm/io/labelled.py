@@ -75,10 +75,10 @@ def read_libsvm(source: Input) -> Labelled:
     summary = summarise(len(labels), "row", source, ["LIBSVM"])
     return Labelled(matrix, labels, "label", summary)
 
-# %% ../../nbs/internals/io/labelled.ipynb #d5ffae9a
+# %% ../../nbs/internals/io/labelled.ipynb #54eff2c6
 @dataclass(frozen=True)
 class LabelledReader:
-    """How to read examples for a classifier. See `Request` for the fields."""
+    """How to read examples for a classifier. Each field is the option of that name."""
 
     target: str | None = None
     column: str | None = None

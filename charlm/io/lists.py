@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['LAYOUTS', 'unweighted_batches', 'weighted_batches', 'summarise', 'StringReader', 'read_strings', 'read_weighted']
 
-# %% ../../nbs/internals/io/lists.ipynb #25a5e922
+# %% ../../nbs/internals/io/lists.ipynb #ded31152
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -21,23 +20,23 @@ from .numbers import decimal_mark, parse_numbers
 from .sheets import Sheet, line_batches
 from ..text.corpus import WeightedStrings
 
-# %% ../../nbs/internals/io/lists.ipynb #a7e74919
-def unweighted_batches(sheet: Sheet, strings: int) -> Iterator[WeightedStrings]:
-    """The cells of the column `strings`, without the empty ones."""
-    for [cells] in sheet.batches([strings]):
+# %% ../../nbs/internals/io/lists.ipynb #da3bd143
+def unweighted_batches(sheet: Sheet, strings_place: int) -> Iterator[WeightedStrings]:
+    """The cells of the column of strings, without the empty ones."""
+    for [cells] in sheet.batches([strings_place]):
         yield WeightedStrings(list(filter(None, cells)))
 
 
 def weighted_batches(
-    sheet: Sheet, strings: int, counts: int
+    sheet: Sheet, strings_place: int, counts_place: int
 ) -> Iterator[WeightedStrings]:
-    """The same, weighted by the numbers in the column `counts`."""
-    title = column_title(sheet, counts)
-    for cells, numbers in sheet.batches([strings, counts]):
-        mark = decimal_mark(numbers, sheet.separator, sheet.name, whole=True)
+    """The same, weighted by the numbers in the column of counts."""
+    title = column_title(sheet, counts_place)
+    for cells, numbers in sheet.batches([strings_place, counts_place]):
+        mark = decimal_mark(numbers, sheet.separator, sheet.name, are_counts=True)
         has_string = np.fromiter(map(bool, cells), bool, len(cells))
         weights = parse_numbers(numbers, mark, title)[has_string]
-        kept = list(compress(cells, cells))
+        kept = list(filter(None, cells))
         valid = weights >= 0  # a missing count is NaN, which fails too
         if not valid.all():
             raise ValueError(
@@ -46,7 +45,7 @@ def weighted_batches(
             )
         yield WeightedStrings(kept, weights)
 
-# %% ../../nbs/internals/io/lists.ipynb #c516f1b6
+# %% ../../nbs/internals/io/lists.ipynb #957357e7
 def summarise(count: int, noun: str, source: Input, details: Sequence[str]) -> str:
     """A line such as "read 2 rows from a.csv (column 'name', utf-8)"."""
     if count != 1:
@@ -59,12 +58,14 @@ def summarise(count: int, noun: str, source: Input, details: Sequence[str]) -> s
     return f"read {count:,} {noun} from {source.name} ({notes})"
 
 
-def _describe_columns(sheet: Sheet, strings: int, counts: int | None) -> list[str]:
+def _describe_columns(
+    sheet: Sheet, strings_place: int, counts_place: int | None
+) -> list[str]:
     details = []
     if sheet.header or sheet.width > 1:
-        details.append(f"column {column_title(sheet, strings)!r}")
-    if counts is not None:
-        details.append(f"counts from column {column_title(sheet, counts)!r}")
+        details.append(f"column {column_title(sheet, strings_place)!r}")
+    if counts_place is not None:
+        details.append(f"counts from column {column_title(sheet, counts_place)!r}")
     return details
 
 # %% ../../nbs/internals/io/lists.ipynb #8d855156
@@ -85,7 +86,7 @@ def _check_layout(layout: str, names_a_column: bool) -> None:
 def _as_tokens(batch: WeightedStrings) -> WeightedStrings:
     return WeightedStrings([line.split() for line in batch.strings], batch.weights)
 
-# %% ../../nbs/internals/io/lists.ipynb #812aae77
+# %% ../../nbs/internals/io/lists.ipynb #12d7751f
 @dataclass
 class StringReader:
     """The strings of an open file, in batches. The options are `read_weighted`'s."""
@@ -119,12 +120,12 @@ class StringReader:
         if self.layout != "auto" and not self._wanted:
             return map(WeightedStrings, line_batches(self.source.blocks()))
         sheet = read_sheet(self.source, self._wanted)
-        strings = strings_column(sheet, self.column)
-        counts = counts_column(sheet, self.weights, strings)
-        self._details = _describe_columns(sheet, strings, counts)
-        if counts is None:
-            return unweighted_batches(sheet, strings)
-        return weighted_batches(sheet, strings, counts)
+        strings_place = strings_column(sheet, self.column)
+        counts_place = counts_column(sheet, self.weights, strings_place)
+        self._details = _describe_columns(sheet, strings_place, counts_place)
+        if counts_place is None:
+            return unweighted_batches(sheet, strings_place)
+        return weighted_batches(sheet, strings_place, counts_place)
 
 # %% ../../nbs/internals/io/lists.ipynb #6437a2d3
 def read_strings(

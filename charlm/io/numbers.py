@@ -38,10 +38,10 @@ def looks_numeric(cell: str) -> bool:
     """Is `cell` a number under either convention?"""
     return any(pattern.fullmatch(cell) for pattern in NUMBER_WITH.values())
 
-# %% ../../nbs/internals/io/numbers.ipynb #633a2c19
-def _settle_doubt(cell: str, separator: str, name: str, whole: bool) -> str:
+# %% ../../nbs/internals/io/numbers.ipynb #0897c84d
+def _settle_doubt(cell: str, separator: str, name: str, are_counts: bool) -> str:
     """The decimal mark, when the best evidence is a `cell` such as 1,234."""
-    if whole:
+    if are_counts:
         return "," if "." in cell else "."
     if "," in cell or separator == ";":
         raise ValueError(
@@ -52,11 +52,11 @@ def _settle_doubt(cell: str, separator: str, name: str, whole: bool) -> str:
 
 
 def decimal_mark(
-    cells: Iterable[str], separator: str, name: str, whole: bool = False
+    cells: Iterable[str], separator: str, name: str, are_counts: bool = False
 ) -> str:
     """The decimal mark of the numeric `cells` of the file `name`.
 
-    `separator` is between its columns. `whole` says that the cells are counts.
+    `separator` is between its columns.
     """
     doubtful = None
     for cell in cells:
@@ -68,9 +68,9 @@ def decimal_mark(
                 doubtful = cell
     if doubtful is None:
         return "."
-    return _settle_doubt(doubtful, separator, name, whole)
+    return _settle_doubt(doubtful, separator, name, are_counts)
 
-# %% ../../nbs/internals/io/numbers.ipynb #26580c81
+# %% ../../nbs/internals/io/numbers.ipynb #454bec4e
 MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "?", "-", "."}
 
 
@@ -81,6 +81,7 @@ def is_missing(cell: str) -> bool:
 
 def _python_spelling(mark: str) -> dict[int, str | None]:
     """The table for `str.translate` that makes a number fit for `float`."""
+    # None deletes a character.
     changes: dict[str, str | None] = dict.fromkeys(".,%" + OTHER_THOUSANDS_MARKS)
     changes[mark] = "."
     changes["−"] = "-"

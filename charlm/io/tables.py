@@ -7,7 +7,7 @@ __all__ = ['PLAIN_SUFFIXES', 'STRUCTURED_STARTS', 'JUDGED_CHARACTERS', 'TEXT_HEA
            'assign_roles', 'is_one_text_a_line', 'read_texts', 'read_features', 'read_by_schema',
            'read_texts_or_features']
 
-# %% ../../nbs/internals/io/tables.ipynb #6cdcba78
+# %% ../../nbs/internals/io/tables.ipynb #cf629859
 import io
 import re
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ from charlm.io.choosing import (
     strings_column,
 )
 from .formats import read_sheet
-from .headers import STRINGS, plain
+from .headers import STRING_HEADERS, plain
 from .inputs import ZIP_SIGNATURE, Input
 from .lists import StringReader, summarise
 from .sheets import Sheet
@@ -55,18 +55,21 @@ class Labelled(NamedTuple):
     target: str  # the title of the labels' column
     summary: str
 
-# %% ../../nbs/internals/io/tables.ipynb #8e2461b3
+# %% ../../nbs/internals/io/tables.ipynb #1f38ded1
 def _open_table(
-    source: Input, request: Request, fitted: Sequence[str] = (), spaces: bool = True
+    source: Input,
+    request: Request,
+    model_columns: Sequence[str] = (),
+    spaces: bool = True,
 ) -> Sheet:
     names = [request.target, request.column, *request.ignore, *request.categorical]
-    wanted = [name for name in [*names, *fitted] if name]
-    sheet = read_sheet(source, wanted, table=spaces)
+    wanted = [name for name in [*names, *model_columns] if name]
+    sheet = read_sheet(source, wanted, needs_table=spaces)
     if not sheet.sample:
         raise ValueError(f"{source.name} is empty")
     return sheet
 
-# %% ../../nbs/internals/io/tables.ipynb #aec29e82
+# %% ../../nbs/internals/io/tables.ipynb #1c199b0c
 class Roles(NamedTuple):
     """The places of a table's columns."""
 
@@ -74,10 +77,12 @@ class Roles(NamedTuple):
     target: int | None
 
 
-def assign_roles(sheet: Sheet, request: Request, fitted: Sequence[str] = ()) -> Roles:
-    """Choose the columns. The inputs are those `fitted` by a model, if it has any."""
+def assign_roles(
+    sheet: Sheet, request: Request, model_columns: Sequence[str] = ()
+) -> Roles:
+    """Choose the columns. The inputs are `model_columns`, if there are any."""
     taken = [named_column(sheet, name) for name in request.ignore]
-    inputs = [named_column(sheet, name) for name in fitted]
+    inputs = [named_column(sheet, name) for name in model_columns]
     if request.column and not inputs:
         inputs = [named_column(sheet, request.column)]
     target = None
@@ -124,7 +129,7 @@ def _examples(
     summary = summarise(len(inputs), "row", source, details)
     return Labelled(inputs, labels, target, summary)
 
-# %% ../../nbs/internals/io/tables.ipynb #7aaaca7d
+# %% ../../nbs/internals/io/tables.ipynb #2aa60ce6
 PLAIN_SUFFIXES = ("", ".txt")
 STRUCTURED_STARTS = (ZIP_SIGNATURE, b'{"', b'["', b"[\n")  # a workbook, or JSON
 JUDGED_CHARACTERS = 100_000
@@ -132,7 +137,7 @@ JUDGED_CHARACTERS = 100_000
 
 def _has_text_header(line: str) -> bool:
     cells = re.split("[,;\t]", line)
-    return any(STRINGS.fullmatch(plain(cell.strip('"'))) for cell in cells)
+    return any(STRING_HEADERS.fullmatch(plain(cell.strip('"'))) for cell in cells)
 
 
 def is_one_text_a_line(source: Input) -> bool:
@@ -194,12 +199,12 @@ def read_features(source: Input, request: Request) -> Labelled:
     sheet = _open_table(source, request)
     return _as_features(source, sheet, assign_roles(sheet, request), request)
 
-# %% ../../nbs/internals/io/tables.ipynb #e52289ff
+# %% ../../nbs/internals/io/tables.ipynb #ac9c309b
 def read_by_schema(source: Input, request: Request, schema: Schema) -> Labelled:
     """Examples whose inputs are a DataFrame with just the columns of `schema`."""
-    fitted = list(schema)
-    sheet = _open_table(source, request, fitted)
-    roles = assign_roles(sheet, request, fitted)
+    model_columns = list(schema)
+    sheet = _open_table(source, request, model_columns)
+    roles = assign_roles(sheet, request, model_columns)
     columns, labels = _read_cells(sheet, roles)
     frame = feature_frame(sheet, schema, columns, request.decimal)
     return _examples(source, sheet, roles, frame, labels)
