@@ -39,9 +39,9 @@ def _heads_and_tails() -> tuple[ByteStrings, ByteStrings]:
     # NumPy fetches items of 8 bytes more quickly than items of 6.
     return np.array(heads, "S8"), np.array(tails, "S4")
 
-# %% ../../nbs/internals/ngram/arpa_lines.ipynb #f18a83ca
+# %% ../../nbs/internals/ngram/arpa_lines.ipynb #7b15ac42
 MILLIONTHS_PER_NAT = 1e6 / np.log(10)  # from a natural logarithm to base 10
-MOST_MILLIONTHS = 99e6
+MOST_MILLIONTHS = 99e6  # so that the logarithm of zero becomes -99
 
 
 def _number_block(natural_logs: Floats) -> Block:
@@ -51,7 +51,7 @@ def _number_block(natural_logs: Floats) -> Block:
     head = millionths // N_TAILS
     tail = millionths - head * N_TAILS  # quicker than taking the remainder
     unsigned = (natural_logs > 0) | (millionths == 0)
-    np.add(head, N_HEADS, out=head, where=unsigned)
+    np.add(head, N_HEADS, out=head, where=unsigned)  # skip the negative heads
 
     heads, tails = _heads_and_tails()
     head_block = _as_block(heads.take(head))[:, :HEAD_WIDTH]

@@ -112,7 +112,7 @@ def _longer_sections(graph: Graph, n_words: int) -> Iterator[Section]:
             log_weights = graph.log_weight[states_of_depth(graph, order + 1)]
         yield Section(ngrams, graph.log_prob[arcs], log_weights)
 
-# %% ../../nbs/internals/ngram/arpa_writer.ipynb #d277c451
+# %% ../../nbs/internals/ngram/arpa_writer.ipynb #99f88f59
 LINES_AT_ONCE = 8192
 
 
@@ -123,11 +123,10 @@ def _section_chunks(section: Section, words: ByteStrings) -> Iterator[bytes]:
     for first in range(0, n_lines, LINES_AT_ONCE):
         lines = slice(first, first + LINES_AT_ONCE)
         weights = None if section.log_weights is None else section.log_weights[lines]
-        yield format_lines(
-            words, section.ngrams[lines], section.log_probs[lines], weights
-        )
+        ngrams = section.ngrams[lines]
+        yield format_lines(words, ngrams, section.log_probs[lines], weights)
 
-# %% ../../nbs/internals/ngram/arpa_writer.ipynb #d4da068d
+# %% ../../nbs/internals/ngram/arpa_writer.ipynb #052e6a50
 def arpa_chunks(alphabet: Alphabet, graph: Graph) -> Iterator[bytes]:
     """The ARPA file of a model, in pieces."""
     if np.isneginf(graph.log_weight[EMPTY_CONTEXT:]).any():
@@ -139,16 +138,17 @@ def arpa_chunks(alphabet: Alphabet, graph: Graph) -> Iterator[bytes]:
     unigrams = _unigram_section(graph, len(words))
     if graph.order > 1:
         ranges = (arcs_of_order(graph, n) for n in range(2, graph.order + 1))
-        sizes = [arcs.stop - arcs.start for arcs in ranges]
+        line_counts = [arcs.stop - arcs.start for arcs in ranges]
         longer = _longer_sections(graph, len(words))
     else:
-        start_then_end = np.array([[len(words) - 1, BOUNDARY]])
-        sizes = [1]
+        start_word = len(words) - 1
+        start_then_end = np.array([[start_word, BOUNDARY]])
+        line_counts = [1]
         longer = iter([Section(start_then_end, unigrams.log_probs[[BOUNDARY]], None)])
 
     yield b"\\data\\\n"
-    for order, size in enumerate([len(words), *sizes], 1):
-        yield f"ngram {order}={size}\n".encode()
+    for order, n_lines in enumerate([len(words), *line_counts], 1):
+        yield f"ngram {order}={n_lines}\n".encode()
     yield from _section_chunks(unigrams, words)
     for section in longer:
         yield from _section_chunks(section, words)

@@ -32,7 +32,7 @@ from charlm.ngram.walking import (
     string_log_prob,
 )
 
-# %% ../../nbs/internals/ngram/automaton.ipynb #15808339
+# %% ../../nbs/internals/ngram/automaton.ipynb #c1e6f254
 @dataclass(frozen=True)
 class Automaton(Graph):
     """A graph, and the ways to use it. `states` and `symbols` are always (n,)."""
@@ -63,11 +63,11 @@ class Automaton(Graph):
 
     def strict(self, order: int) -> "Automaton":
         """The model in which an unseen n-gram, up to this order, is impossible."""
-        return _without_back_off(self, order)
+        return _strict(self, order)
 
     def truncated(self, order: int) -> "Automaton":
         """The model without its n-grams above this order."""
-        return _without_long_contexts(self, order)
+        return _truncated(self, order)
 
     @cached_property
     def _plain(self) -> PlainGraph:
@@ -78,38 +78,39 @@ class Automaton(Graph):
         return share_line(self)
 
     def __getstate__(self) -> dict[str, object]:
-        """What `pickle` keeps: not the cached tables, which can be made again."""
+        """What `pickle` keeps: not the cached properties, which can be made again."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-# %% ../../nbs/internals/ngram/automaton.ipynb #b830d203
-def link_automaton(counts: Counts, levels: list[Smoothed]) -> Automaton:
-    """The automaton with these probabilities, an entry an order, for `counts`."""
-    return Automaton(**vars(link_graph(counts, levels)))
+# %% ../../nbs/internals/ngram/automaton.ipynb #de79143c
+def link_automaton(counts: Counts, by_order: list[Smoothed]) -> Automaton:
+    """What `link_graph` makes, as an automaton."""
+    return Automaton(**vars(link_graph(counts, by_order)))
 
 
 def build_automaton(counts: Counts, smoother: Smoother, order: int) -> Automaton:
     """Smooth the first `order` tables of `counts`, and link them up."""
     return link_automaton(counts, list(interpolate(counts, smoother, order)))
 
-# %% ../../nbs/internals/ngram/automaton.ipynb #1e8951b3
-def _without_back_off(machine: Automaton, order: int) -> Automaton:
+# %% ../../nbs/internals/ngram/automaton.ipynb #0e927494
+def _strict(automaton: Automaton, order: int) -> Automaton:
     if order == 0:
-        return machine
-    log_weight = np.where(machine.depth <= order, -np.inf, machine.log_weight)
-    return replace(machine, log_weight=log_weight)
+        return automaton
+    log_weight = np.where(automaton.depth <= order, -np.inf, automaton.log_weight)
+    return replace(automaton, log_weight=log_weight)
 
-# %% ../../nbs/internals/ngram/automaton.ipynb #3f214ea8
-def _without_long_contexts(machine: Automaton, order: int) -> Automaton:
-    n_states = states_of_depth(machine, order).stop
-    n_arcs = arcs_of_order(machine, order).stop
-    target = machine.target[:n_arcs]
+# %% ../../nbs/internals/ngram/automaton.ipynb #18d8d23c
+def _truncated(automaton: Automaton, order: int) -> Automaton:
+    n_states = states_of_depth(automaton, order).stop
+    n_arcs = arcs_of_order(automaton, order).stop
+    target = automaton.target[:n_arcs]
+    shorter_target = automaton.fallback.take(target)
     return Automaton(
         order=order,
-        size=machine.size,
-        keys=machine.keys[:n_arcs],
-        share=machine.share[:n_arcs],
-        log_prob=machine.log_prob[:n_arcs],
-        target=np.where(target < n_states, target, machine.fallback.take(target)),
-        log_weight=machine.log_weight[:n_states],
-        fallback=machine.fallback[:n_states],
+        size=automaton.size,
+        keys=automaton.keys[:n_arcs],
+        share=automaton.share[:n_arcs],
+        log_prob=automaton.log_prob[:n_arcs],
+        target=np.where(target < n_states, target, shorter_target),
+        log_weight=automaton.log_weight[:n_states],
+        fallback=automaton.fallback[:n_states],
     )

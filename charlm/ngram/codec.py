@@ -20,12 +20,13 @@ from ..text.alphabet import Alphabet
 from ..text.case import RULES
 from ..text.streams import BOUNDARY
 
-# %% ../../nbs/internals/ngram/codec.ipynb #689c09ef
+# %% ../../nbs/internals/ngram/codec.ipynb #03bf60e2
 def pack_smoother(smoother: Smoother) -> Header:
     """The header's entry for a built-in smoother. Others are refused."""
     for name, kind in SMOOTHERS.items():
         if type(smoother) is kind:
             return {"name": name, "parameters": dict(vars(smoother))}
+    # A dataclass prints well, but a plain class would show its address.
     shown = smoother if is_dataclass(smoother) else f"{type(smoother).__name__}()"
     raise ValueError(
         f"cannot save {shown}: a file holds no code, so only built-in smoothers"
@@ -83,20 +84,21 @@ def _unpack_table(arrays: Arrays, n: int, n_contexts: int, n_ids: int) -> Table:
     require(possible, f"table {n} has an impossible count")
     return Table(context, symbol, count)
 
-# %% ../../nbs/internals/ngram/codec.ipynb #ae6dbcf4
+# %% ../../nbs/internals/ngram/codec.ipynb #75322600
 def unpack_counts(
-    header: Header, arrays: Arrays, depth: int, with_unknown: bool = False
+    header: Header, arrays: Arrays, order: int, with_unknown: bool = False
 ) -> Counts:
-    """The inverse of `pack_counts`, for the tables of orders 1 to `depth`.
+    """The inverse of `pack_counts`, for the tables of orders 1 to `order`.
 
     Training never sees the unknown symbol, so a table may hold it only if
     `with_unknown` says so, as for a model that came from an ARPA file.
     """
     alphabet = _unpack_alphabet(header["alphabet"])
+    # The unknown symbol's id comes after all the others.
     n_ids = alphabet.unknown + 1 if with_unknown else alphabet.unknown
     tables = []
     n_contexts = 1  # unigrams have only the empty context
-    for n in range(1, depth + 1):
+    for n in range(1, order + 1):
         table = _unpack_table(arrays, n, n_contexts, n_ids)
         ascending = np.diff(table.keys(len(alphabet))) > 0
         require(ascending.all(), f"table {n} is out of order")

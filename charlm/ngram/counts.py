@@ -56,16 +56,17 @@ class Counts:
         """For each table, the row of each n-gram's suffix, one order down."""
         return find_suffixes(self.tables, len(self.alphabet))
 
-# %% ../../nbs/internals/ngram/counts.ipynb #205bb03b
-def _window_weights(weights: Floats, stops: Ints, start: int, stop: int) -> Floats:
+# %% ../../nbs/internals/ngram/counts.ipynb #ba7bba98
+def _window_weights(weights: Floats, ends: Ints, start: int, stop: int) -> Floats:
     """The weight of each window from `start` to `stop`.
 
-    `weights` and `stops` are (strings,): each one's weight, and where its windows stop.
+    `weights` and `ends` are (strings,): each string's weight, and the place just
+    after its last window.
     """
-    windows_in_chunk = np.diff(stops.clip(start, stop), prepend=start)
+    windows_in_chunk = np.diff(ends.clip(start, stop), prepend=start)
     return np.repeat(weights, windows_in_chunk)
 
-# %% ../../nbs/internals/ngram/counts.ipynb #2b0691d1
+# %% ../../nbs/internals/ngram/counts.ipynb #0ea2383b
 CHUNK = 1 << 23  # windows, whose keys take 64 MB
 
 
@@ -87,13 +88,13 @@ def count_ngrams(
     if weights is not None:
         unit = float(weights.min())
         _, lengths = string_spans(stream)
-        stops = lengths.cumsum()
+        ends = lengths.cumsum()
 
     def count_chunk(start: int) -> Counts:
         stop = min(start + chunk, len(stream))
         chunk_weights = None
         if weights is not None:
-            chunk_weights = _window_weights(weights, stops, start, stop)
+            chunk_weights = _window_weights(weights, ends, start, stop)
         tables = count_windows(
             text[start:], stop - start, len(alphabet), order, chunk_weights
         )

@@ -23,7 +23,7 @@ def _arc_ends(graph: Graph) -> Floats:
     np.minimum(within_state, 1, out=within_state)
     return np.append(within_state + states, np.inf)
 
-# %% ../../nbs/internals/ngram/drawing.ipynb #e0471c7b
+# %% ../../nbs/internals/ngram/drawing.ipynb #9868ea8c
 MOST_SLICES = 64
 SIGNPOST_BITS = 20  # aim at no more than 2**20 signposts
 
@@ -32,29 +32,29 @@ class ShareLine(NamedTuple):
     """The arcs of a graph, laid along one line."""
 
     ends: Floats  # (arcs + 1,)
-    slices: int  # for each state; a power of 2, so that multiplying by it is exact
-    signposts: Ints  # (states * slices + 1,)
+    n_slices: int  # for each state; a power of 2, so that multiplying by it is exact
+    signposts: Ints  # (states * n_slices + 1,)
 
 
 def share_line(graph: Graph) -> ShareLine:
     """The line of `graph`, to be made once and used for many draws."""
     n_states = len(graph.fallback)
     slice_bits = max(SIGNPOST_BITS - n_states.bit_length(), 1)
-    slices = min(1 << slice_bits, MOST_SLICES)
+    n_slices = min(1 << slice_bits, MOST_SLICES)
 
     ends = _arc_ends(graph)
     # A signpost is the number of arcs that have ended by the time its slice begins.
-    first_slice_after = np.ceil(ends[:-1] * slices).astype(np.intp)
-    newly_ended = np.bincount(first_slice_after, minlength=n_states * slices + 1)
-    return ShareLine(ends, slices, newly_ended.cumsum(dtype=np.int32))
+    first_slice_after = np.ceil(ends[:-1] * n_slices).astype(np.intp)
+    newly_ended = np.bincount(first_slice_after, minlength=n_states * n_slices + 1)
+    return ShareLine(ends, n_slices, newly_ended.cumsum(dtype=np.int32))
 
-# %% ../../nbs/internals/ngram/drawing.ipynb #fb482690
+# %% ../../nbs/internals/ngram/drawing.ipynb #1f29c2ed
 MOVES_BEFORE_SEARCHING = 2
 
 
 def _arcs_at(line: ShareLine, spots: Floats) -> Ints:
     """For each spot, the first arc that ends beyond it."""
-    slices = (spots * line.slices).astype(np.intp)
+    slices = (spots * line.n_slices).astype(np.intp)
     arcs = line.signposts.take(slices).astype(np.intp)
     behind = (line.ends.take(arcs) <= spots).nonzero()[0]
     for _ in range(MOVES_BEFORE_SEARCHING):

@@ -19,7 +19,7 @@ def _search(keys: Ints, queries: Ints) -> Ints:
     """The row of each query, by binary search."""
     return keys[:-1].searchsorted(queries)  # so that no row is past the end
 
-# %% ../../nbs/internals/ngram/key_index.ipynb #66bbc930
+# %% ../../nbs/internals/ngram/key_index.ipynb #08180a32
 GROUP_SHIFT = 5  # a key's group is key >> 5
 GROUP_SIZE = 1 << GROUP_SHIFT
 PLACE_MASK = GROUP_SIZE - 1  # and its place in the group is key & 31
@@ -29,22 +29,26 @@ def _make_bitmap(keys: Ints) -> Ints:
     """A word for each group, and an empty one for queries beyond the last key."""
     groups = keys >> GROUP_SHIFT
     own_bit = 1 << (keys & PLACE_MASK)
+    # The keys are distinct, so adding up a group's bits sets each of them.
     bits = np.bincount(groups, own_bit, minlength=groups[-1] + 2).astype(np.int64)
-    sizes = np.bitwise_count(bits).astype(np.int64)
-    row_before = sizes.cumsum() - sizes - 1
+    keys_in_group = np.bitwise_count(bits).astype(np.int64)
+    keys_before = keys_in_group.cumsum() - keys_in_group
+    row_before = keys_before - 1
     words: Ints = (row_before << GROUP_SIZE) | bits
     return words
 
-# %% ../../nbs/internals/ngram/key_index.ipynb #c9da818b
+# %% ../../nbs/internals/ngram/key_index.ipynb #a6b6a11c
 SIGN_BIT = 63
 
 
 def _find_in_bitmap(bitmap: Ints, queries: Ints) -> tuple[Ints, Bools]:
+    """The row of each query, and whether it is missing."""
     words = bitmap.take(queries >> GROUP_SHIFT, mode="clip")
     up_to_query = words << (SIGN_BIT - (queries & PLACE_MASK))
     rows = np.right_shift(words, GROUP_SIZE, out=words)
     rows += np.bitwise_count(up_to_query.view(np.uint64))
-    return rows, up_to_query >= 0
+    missing = up_to_query >= 0
+    return rows, missing
 
 # %% ../../nbs/internals/ngram/key_index.ipynb #5746d5c5
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # 2**64 / φ scatters nearby keys evenly
@@ -71,18 +75,19 @@ def _make_slots(keys: Ints) -> Ints:
     slots[hashes[overwritten]] = CROWDED
     return slots
 
-# %% ../../nbs/internals/ngram/key_index.ipynb #ed21a7f1
+# %% ../../nbs/internals/ngram/key_index.ipynb #b40dccb1
 def _rows_from_slots(slots: Ints, keys: Ints, queries: Ints) -> Ints:
+    """The row of each query, or any row if it is not among `keys`."""
     bits = len(slots).bit_length() - 1
     rows = slots.take(_hash(queries, bits)).astype(np.intp)
     crowded = np.flatnonzero(rows == CROWDED)
     rows[crowded] = _search(keys, queries.take(crowded))
     return rows
 
-# %% ../../nbs/internals/ngram/key_index.ipynb #7a4b4f5c
-FEW_QUERIES = 256
-WORDS_PER_KEY = 8  # the most that a bitmap may take,
-FREE_WORDS = 1024  # beyond a size that is too small to matter
+# %% ../../nbs/internals/ngram/key_index.ipynb #ec9faeff
+FEW_QUERIES = 256  # a smaller batch is left to binary search
+WORDS_PER_KEY = 8  # the longest bitmap that is worth its memory
+FREE_WORDS = 1024  # allowed on top of that, since so few cost nothing
 
 
 @dataclass(frozen=True)

@@ -40,18 +40,23 @@ def _uniform_layer(size: int, order: int) -> Layer:
         fallback=np.array([UNIFORM]),
     )
 
-# %% ../../nbs/internals/ngram/linking.ipynb #cd5c1428
-def _table_layers(counts: Counts, levels: list[Smoothed]) -> Iterator[Layer]:
+# %% ../../nbs/internals/ngram/linking.ipynb #ab51f53b
+def _table_layers(counts: Counts, by_order: list[Smoothed]) -> Iterator[Layer]:
     """The layer of each order from 1 up."""
-    order = len(levels)
+    order = len(by_order)
     size = len(counts.alphabet)
     first_state = EMPTY_CONTEXT
     fallback: Ints = np.array([UNIFORM])
-    for n, smoothed in enumerate(levels, 1):
+    for n, smoothed in enumerate(by_order, 1):
         table = counts.tables[n - 1]
-        first_of_next = first_state + len(smoothed.weight)
+        n_states = len(smoothed.weight)  # one for each context
+        first_of_next = first_state + n_states
         suffix_state = first_state + counts.suffixes[n - 1]
-        reached = first_of_next + np.arange(len(table)) if n < order else suffix_state
+        reached: Ints
+        if n < order:
+            reached = first_of_next + np.arange(len(table))
+        else:
+            reached = suffix_state
         yield Layer(
             keys=(first_state + table.context) * size + table.symbol,
             share=smoothed.share,
@@ -64,12 +69,12 @@ def _table_layers(counts: Counts, levels: list[Smoothed]) -> Iterator[Layer]:
         first_state = first_of_next
         fallback = suffix_state
 
-# %% ../../nbs/internals/ngram/linking.ipynb #36554e71
-def link_graph(counts: Counts, levels: list[Smoothed]) -> Graph:
-    """The graph with these probabilities, an entry an order, for `counts`' n-grams."""
-    order = len(levels)
+# %% ../../nbs/internals/ngram/linking.ipynb #71a12319
+def link_graph(counts: Counts, by_order: list[Smoothed]) -> Graph:
+    """The graph of `counts`' n-grams, with `by_order[n - 1]` for those of order n."""
+    order = len(by_order)
     size = len(counts.alphabet)
-    layers = [_uniform_layer(size, order), *_table_layers(counts, levels)]
+    layers = [_uniform_layer(size, order), *_table_layers(counts, by_order)]
     with np.errstate(divide="ignore"):  # without smoothing, γ is 0
         log_prob = np.log(np.concatenate([layer.prob for layer in layers]))
         log_weight = np.log(np.concatenate([layer.weight for layer in layers]))

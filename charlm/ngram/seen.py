@@ -15,7 +15,7 @@ from .lanes import score_stream
 from .smoothing import AddK
 from ..text.streams import string_spans
 
-# %% ../../nbs/internals/ngram/seen.ipynb #b3630c45
+# %% ../../nbs/internals/ngram/seen.ipynb #a76e102a
 class SeenNgrams:
     """The n-grams of some count tables, as a test for strings."""
 
@@ -34,4 +34,5 @@ class SeenNgrams:
             self._automata[order] = unsmoothed.strict(order)
         log_probs = score_stream(self._automata[order], stream)
         starts, _ = string_spans(stream)
-        return np.isfinite(np.add.reduceat(log_probs, starts))
+        string_log_probs = np.add.reduceat(log_probs, starts)
+        return np.isfinite(string_log_probs)

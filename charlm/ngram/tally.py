@@ -17,7 +17,7 @@ def begins_run(keys: Ints) -> Bools:
     """For each of some sorted keys, whether it differs from the one before."""
     return np.append(True, keys[1:] != keys[:-1])
 
-# %% ../../nbs/internals/ngram/tally.ipynb #41dafd07
+# %% ../../nbs/internals/ngram/tally.ipynb #5f3f45b4
 class Tally(NamedTuple):
     """The result of `tally`."""
 
@@ -29,7 +29,8 @@ class Tally(NamedTuple):
 def tally(keys: Ints, weights: Ints | Floats | None, ranked: bool) -> Tally:
     """Gather equal `keys`, (n,), and sum their `weights`, (n,), or else count them.
 
-    With no weights and no ranks, this sorts `keys` in place.
+    `ranked` asks for each key's rank too. With no weights and no ranks, this sorts
+    `keys` in place.
     """
     if weights is None and not ranked:
         keys.sort()

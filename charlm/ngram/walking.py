@@ -15,7 +15,7 @@ import numpy as np
 from ..core.types import Floats, Ints
 from .graph import UNIFORM, Graph, arcs_of, start_state
 
-# %% ../../nbs/internals/ngram/walking.ipynb #50ebdf27
+# %% ../../nbs/internals/ngram/walking.ipynb #20b46efc
 def step(graph: Graph, states: Ints, symbols: Ints) -> tuple[Floats, Ints]:
     """Read one symbol in each state. Both are (n,).
 
@@ -29,9 +29,8 @@ def step(graph: Graph, states: Ints, symbols: Ints) -> tuple[Floats, Ints]:
     if len(missed):
         stuck = states.take(missed)
         fallbacks = graph.fallback.take(stuck)
-        shorter_log_probs, shorter_targets = step(
-            graph, fallbacks, symbols.take(missed)
-        )
+        unread = symbols.take(missed)
+        shorter_log_probs, shorter_targets = step(graph, fallbacks, unread)
         log_probs[missed] = graph.log_weight.take(stuck) + shorter_log_probs
         targets[missed] = shorter_targets
     return log_probs, targets
@@ -74,10 +73,12 @@ def plain_graph(graph: Graph) -> PlainGraph:
         fallback=graph.fallback.data,
     )
 
-# %% ../../nbs/internals/ngram/walking.ipynb #eda5ac0c
+# %% ../../nbs/internals/ngram/walking.ipynb #9a903f53
 def string_log_prob(graph: PlainGraph, symbols: Iterable[int]) -> float:
     """The log-probability of one string, given its ids with the boundary last."""
-    size, state, keys, first_arc, log_prob, target, log_weight, fallback = graph
+    # Local names are quicker to read than fields.
+    size, start, keys, first_arc, log_prob, target, log_weight, fallback = graph
+    state = start
     total = 0.0
     for symbol in symbols:
         while True:

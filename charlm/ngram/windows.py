@@ -35,33 +35,35 @@ def _pack(keys: Ints, inside: Bools, text: Ints, offsets: range, bits: int) -> N
             if offset > 0:
                 inside[block] = symbols != BOUNDARY
 
-# %% ../../nbs/internals/ngram/windows.ipynb #78bf2db2
+# %% ../../nbs/internals/ngram/windows.ipynb #84ccd1b2
 def _unpack(keys: Ints, counts: Numbers, bits: int, width: int) -> list[Table]:
     """A table for each of the last `width` symbols of the keys, lowest order first.
 
     `keys` are sorted and distinct, and `counts` has the same shape.
     """
-    last_symbol = (1 << bits) - 1
+    symbol_mask = (1 << bits) - 1
     tables = []
     for _ in range(width):
         contexts = keys >> bits
         new_context = begins_run(contexts)
-        tables.append(Table(new_context.cumsum() - 1, keys & last_symbol, counts))
+        context_rows = new_context.cumsum() - 1
+        tables.append(Table(context_rows, keys & symbol_mask, counts))
+        # The distinct contexts are the n-grams of the order below.
         firsts = np.flatnonzero(new_context)
         keys = contexts[firsts]
         counts = np.add.reduceat(counts, firsts)
     return tables[::-1]
 
-# %% ../../nbs/internals/ngram/windows.ipynb #67468b0c
+# %% ../../nbs/internals/ngram/windows.ipynb #59b57ad6
 def _drop_blanks(tables: list[Table]) -> list[Table]:
     """The tables without the rows whose context has already ended."""
-    real = [np.ones(len(table), bool) for table in tables[:2]]
+    real = [np.ones(len(table), bool) for table in tables[:2]]  # orders 1 and 2
     for shorter, table in pairwise(tables[1:]):
         goes_on = shorter.symbol != BOUNDARY
         real.append(goes_on[table.context])
     return keep_rows(tables, real)
 
-# %% ../../nbs/internals/ngram/windows.ipynb #4ab5c648
+# %% ../../nbs/internals/ngram/windows.ipynb #3f38c268
 KEY_BITS = 63  # of an int64, less its sign
 
 
@@ -78,11 +80,12 @@ def count_windows(
     inside = np.ones(n_windows, bool)
     tables: list[Table] = []
     while len(tables) < order:
-        packed = len(tables)
+        packed = len(tables)  # each symbol packed so far has given one table
         free_bits = KEY_BITS - int(keys.max()).bit_length()
         width = min(order - packed, free_bits // bits)
         _pack(keys, inside, text, range(packed, packed + width), bits)
-        windows = tally(keys, weights, ranked=packed + width < order)
+        more_to_pack = packed + width < order
+        windows = tally(keys, weights, ranked=more_to_pack)
         tables += _unpack(windows.keys, windows.totals, bits, width)
         keys = windows.ranks.astype(np.int64, copy=False)
     return _drop_blanks(tables)
