@@ -23,7 +23,7 @@ def nearest_in_length(lengths: Ints, length: int, at_least: int) -> Ints:
     widest_gap = np.partition(gaps, last)[last]
     return np.flatnonzero(gaps <= widest_gap)
 
-# %% ../../nbs/internals/lm/calibration.ipynb #c3e1e5c9
+# %% ../../nbs/internals/lm/calibration.ipynb #6a5138ac
 STRINGS_FOR_MOMENTS = 50
 STRINGS_FOR_RANKS = 1_000
 HIGHEST_LOSS = 50  # stands in for the infinite losses of an unsmoothed model
@@ -33,7 +33,8 @@ def moments(lengths: Ints, losses: Floats, length: int) -> tuple[float, float]:
     """The mean and the standard deviation of the losses near `length`."""
     rows = nearest_in_length(lengths, length, STRINGS_FOR_MOMENTS)
     nearby = losses[rows].clip(max=HIGHEST_LOSS)
-    return float(nearby.mean()), float(nearby.std()) or 1.0
+    deviation = float(nearby.std()) or 1.0  # never 0, since it is divided by
+    return float(nearby.mean()), deviation
 
 
 def standardise(lengths: Ints, losses: Floats) -> Floats:
@@ -61,10 +62,10 @@ class Peers(NamedTuple):
         n_as_bad = len(self.ranked) - n_better
         return np.asarray((n_as_bad + 1) / (len(self.ranked) + 1))
 
-# %% ../../nbs/internals/lm/calibration.ipynb #d3b4b141
+# %% ../../nbs/internals/lm/calibration.ipynb #ebaea49d
 @dataclass(frozen=True)
 class Calibration:
-    """Strings, each scored by a model that had not seen it."""
+    """The lengths and losses of strings, each under a model that had not seen it."""
 
     lengths: Ints  # (held-out strings,)
     losses: Floats  # (held-out strings,)
@@ -75,7 +76,8 @@ class Calibration:
         if not len(self.lengths):
             return p_values
         nearest = lengths.clip(self.lengths.min(), self.lengths.max())
-        for length in np.flatnonzero(np.bincount(nearest)).tolist():
+        distinct_lengths = np.flatnonzero(np.bincount(nearest))
+        for length in distinct_lengths.tolist():
             rows = np.flatnonzero(nearest == length)
             p_values[rows] = self._peers(length).p_values(losses[rows])
         return p_values

@@ -50,7 +50,7 @@ def string_log_prob(model: LanguageModel, ids: list[int]) -> float:
     """The log-probability of one short string, given its ids and its end."""
     return float(model.symbol_log_probs(np.array(ids)).sum())
 
-# %% ../../nbs/internals/lm/defaults.ipynb #5f888147
+# %% ../../nbs/internals/lm/defaults.ipynb #1efd42d4
 def walk(model: LanguageModel, context: Ints) -> Walk:
     """The model as a walk that starts after `context`, (symbols,)."""
 
@@ -61,13 +61,13 @@ def walk(model: LanguageModel, context: Ints) -> Walk:
 
 
 def own_draws(model: LanguageModel, n: int, spoiler: int) -> Ints:
-    """A stream of `n` draws, always the same, less those with the id `spoiler`."""
+    """A stream of `n` seeded draws, less any that hold the id `spoiler`."""
     from_start = model.walk(np.zeros(0, int))
     advance = at_random(from_start, np.random.default_rng(0))
     # One symbol more than an entry may have is enough to tell that it is too long.
     return draw_stream(from_start.start, n, advance, spoiler, LONGEST_ENTRY + 1)
 
-# %% ../../nbs/internals/lm/defaults.ipynb #c529b527
+# %% ../../nbs/internals/lm/defaults.ipynb #e58acf65
 FEWEST_DRAWS = 20
 DRAWS_FOR_LENGTHS = 500
 MOST_PROBABILITIES = 2_000_000  # in one step of all the draws: each needs a row of V
@@ -79,9 +79,9 @@ def affordable_draws(model: LanguageModel, wanted: int) -> int:
 
 
 def record(model: LanguageModel) -> TrainingRecord:
-    """What the model remembers of its training strings: by default, nothing."""
+    """What the model remembers of its training strings, or else of its draws."""
     n_draws = affordable_draws(model, DRAWS_FOR_LENGTHS)
-    no_such_id = len(model.alphabet)
+    no_such_id = len(model.alphabet)  # so that every draw is kept
     stream = own_draws(model, n_draws, spoiler=no_such_id)
     summary = TrainingSummary.of(stream, model.alphabet, None)
     return TrainingRecord(replace(summary, fingerprints=np.zeros(0, np.uint64)))

@@ -46,12 +46,13 @@ def near_any(strings: Sequence[Text], others: Sequence[Text], reach: int) -> Boo
         near[block] = distances.min(axis=1) <= reach
     return near
 
-# %% ../../nbs/internals/lm/filters.ipynb #2b4c7b0f
+# %% ../../nbs/internals/lm/filters.ipynb #c8cfe79b
 SUITABLE_PERCENTILE = 10
 
 
 def check_judge(suits: LanguageModel) -> None:
     """Raise unless `suits` is a language model that can give percentiles."""
+    # Not `isinstance`: the module of `LanguageModel` imports this one.
     is_model = hasattr(type(suits), "next_log_probs")
     if not is_model or not len(calibration_of(suits).lengths):
         raise ValueError(

@@ -60,8 +60,9 @@ class Options(TypedDict, total=False):
     top_k: int | None
     top_p: float
 
-# %% ../../nbs/internals/lm/generating.ipynb #a5276dcb
+# %% ../../nbs/internals/lm/generating.ipynb #b77e4f58
 def _fields_in(options: Mapping[str, object], kind: type) -> dict[str, Any]:
+    """Those of `options` that are fields of the dataclass `kind`."""
     names = {field.name for field in fields(kind)}
     return {name: value for name, value in options.items() if name in names}
 
@@ -143,7 +144,7 @@ def require_a_list(model: LanguageModel, method: str) -> None:
             "use continue_text (--length)"
         )
 
-# %% ../../nbs/internals/lm/generating.ipynb #a42853d8
+# %% ../../nbs/internals/lm/generating.ipynb #6464327b
 def generate(
     model: LanguageModel,
     n: int = 20,
@@ -156,6 +157,10 @@ def generate(
 ) -> list[Any]:
     """Invent strings that are distinct, new and, where possible, typical.
 
+    No result is a training string, and those that resemble the training strings, in
+    their length and their runs of symbols, are preferred. For plain draws, use
+    `sample`.
+
     Args:
         n: How many strings; 20 by default.
         seed: A whole number or a NumPy `Generator`, for the same strings each time.
@@ -164,8 +169,8 @@ def generate(
             By default, none.
         min_distance: The fewest edits that may turn a result into a training or an
             avoided string. The default, 1, rules out only copies.
-        suits: A second fitted model, which must put each result above its 10th
-            percentile. By default, none.
+        suits: A second fitted model, whose `score` must give each result a
+            `percentile` of at least 10. By default, none.
         **options: Any of those below. By default there are no constraints, and each
             symbol is drawn with its own probability.
 
@@ -197,7 +202,7 @@ def generate(
     allowed = string_filter(model, avoid, min_distance, suits)
     return model.alphabet.decode(generate_stream(n, request, allowed))
 
-# %% ../../nbs/internals/lm/generating.ipynb #009574ba
+# %% ../../nbs/internals/lm/generating.ipynb #219dc41f
 def copy_probability(model: LanguageModel) -> float:
     """The probability that one draw of `sample` is a training string.
 
@@ -217,7 +222,7 @@ def copy_probability(model: LanguageModel) -> float:
     request = make_request(model, {}, seed=0)
     anything = Constraints().acceptor(alphabet)
     lengths = (0, HEADROOM * request.longest)
-    kept = guided_sampler(
-        request.source, anything, lengths, SamplingOptions(), request.rng
-    )
-    return min(float(np.exp(log_probs - kept.log_chance).sum()), 1.0)
+    plain = SamplingOptions()
+    sampler = guided_sampler(request.source, anything, lengths, plain, request.rng)
+    probs_if_kept = np.exp(log_probs - sampler.log_chance)
+    return min(float(probs_if_kept.sum()), 1.0)

@@ -25,7 +25,7 @@ from charlm.lm import (
 )
 from ..text.alphabet import Alphabet
 
-# %% ../../nbs/internals/lm/model.ipynb #473be9cf
+# %% ../../nbs/internals/lm/model.ipynb #e248e2f0
 class LanguageModel(ABC):
     """A probability distribution over strings, given one symbol at a time."""
 
@@ -43,7 +43,7 @@ class LanguageModel(ABC):
 
     @abstractmethod
     def next_log_probs(self, contexts: Ints) -> Floats:
-        """From strings so far, (n, length), to the next symbol's, (n, V)."""
+        """Log-probabilities, (n, V), of what follows each context, (n, length)."""
 
     # What it may do better.
 

@@ -116,7 +116,7 @@ def count_corpus(corpus: Corpus, order: int) -> Counted:
     strings = WeightedStrings(corpus.strings, weights)
     return Counted(counts, order, TrainingRecord(summary, strings, is_complete=True))
 
-# %% ../../nbs/internals/lm/ngram_fitting.ipynb #7ac4b1ad
+# %% ../../nbs/internals/lm/ngram_fitting.ipynb #5b4b9e67
 def count_batches(
     settings: NGramSettings, sample: Sample, batches: Iterable[WeightedStrings]
 ) -> Counted:
@@ -134,7 +134,8 @@ def count_batches(
                 counts, _, record = count_corpus(corpus, order)
                 summary = record.summary
                 if totals is not None:
-                    counts, summary = totals[0] + counts, totals[1] + summary
+                    counts = totals[0] + counts
+                    summary = totals[1] + summary
                 totals = counts, summary
             n_read += len(strings)
             report(n_read)

@@ -36,11 +36,12 @@ def string_scores(model: LanguageModel, stream: Ints) -> Scores:
     totals = np.add.reduceat(model.symbol_log_probs(stream), starts)
     return Scores(totals, sizes)
 
-# %% ../../nbs/internals/lm/scoring.ipynb #b15c881c
+# %% ../../nbs/internals/lm/scoring.ipynb #8b5ffc7d
 LONGEST_SHORT_STRING = 499  # characters; beyond this, arrays are quicker
 
 
 def _ids_if_short(alphabet: Alphabet, string: str) -> list[int] | None:
+    """The ids of `string` and its end, or None if it must go the ordinary way."""
     if alphabet.tokens or len(string) > LONGEST_SHORT_STRING:
         return None
     id_of, unknown = alphabet.ids, alphabet.unknown
@@ -130,7 +131,7 @@ def perplexity(
     """
     return float(np.exp(model.loss(strings, weights)))
 
-# %% ../../nbs/internals/lm/scoring.ipynb #44b8a31c
+# %% ../../nbs/internals/lm/scoring.ipynb #7ad8fdee
 Column: TypeAlias = Numbers | Sequence[object]
 
 
@@ -145,7 +146,7 @@ def score_columns(model: LanguageModel, strings: Sequence[Text]) -> dict[str, Nu
     stream = model.alphabet.encode(strings)
     scores = string_scores(model, stream)
     losses = 0.0 - scores.log_prob / scores.symbols  # a minus sign could give -0.0
-    lengths = scores.symbols - 1
+    lengths = scores.symbols - 1  # without the end
     return {
         "log_prob": scores.log_prob,
         "loss": losses,
