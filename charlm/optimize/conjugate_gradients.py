@@ -13,7 +13,7 @@ import numpy as np
 
 from ..core.types import Floats
 
-# %% ../../nbs/internals/optimize/conjugate_gradients.ipynb #c283076e
+# %% ../../nbs/internals/optimize/conjugate_gradients.ipynb #b24fd5bd
 LinearMap: TypeAlias = Callable[[Floats], Floats]
 
 MOST_ROUNDS = 250  # an unfinished answer still leads uphill, so it is safe to stop
@@ -33,10 +33,10 @@ def conjugate_gradients(
     small_enough = accuracy**2 * squared_error
     for _ in range(MOST_ROUNDS):
         product = curvature(direction)
-        bend = np.vdot(direction, product)
-        if not bend > 0:  # flat, or lost in rounding: there is no best distance
+        curvature_along = np.vdot(direction, product)
+        if not curvature_along > 0:  # flat, or lost in rounding: no distance is best
             break
-        distance = squared_error / bend
+        distance = squared_error / curvature_along
         solution += distance * direction
         residual -= distance * product
 

@@ -6,7 +6,7 @@
 __all__ = ['NARROW_DENSE', 'NARROW_SPARSE', 'WIDE', 'LARGEST_SINGLE_ENTRY', 'Accuracy', 'in_single_precision', 'Plan',
            'make_plan', 'newton_direction', 'newton']
 
-# %% ../../nbs/internals/optimize/newton.ipynb #a29dba88
+# %% ../../nbs/internals/optimize/newton.ipynb #68943660
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,10 +15,9 @@ import numpy as np
 from ..core.types import Floats
 from .conjugate_gradients import conjugate_gradients
 from .curvature import Curvature
-from .matrices import StoredMatrix
+from .matrices import StoredMatrix, is_wide
 from .objective import Objective, Point, line_search
 from charlm.optimize.preconditioners import (
-    MOST_NARROW,
     BlockPreconditioner,
     DiagonalPreconditioner,
     without_shifts,
@@ -55,7 +54,7 @@ def in_single_precision(matrix: StoredMatrix) -> StoredMatrix:
     parts = (matrix.data.astype(np.float32), matrix.indices, matrix.indptr)
     return type(matrix)(parts, matrix.shape)
 
-# %% ../../nbs/internals/optimize/newton.ipynb #0319a71d
+# %% ../../nbs/internals/optimize/newton.ipynb #5e999e56
 class Plan(NamedTuple):
     """How to find Newton steps for one objective."""
 
@@ -67,7 +66,7 @@ class Plan(NamedTuple):
 def make_plan(objective: Objective) -> Plan:
     """The plan that suits the width and the form of the objective's matrix."""
     matrix = objective.matrix
-    if matrix.shape[1] > MOST_NARROW:
+    if is_wide(matrix):
         matrix = in_single_precision(matrix)
         return Plan(matrix, DiagonalPreconditioner(matrix, objective.penalty), WIDE)
     accuracy = NARROW_DENSE if isinstance(matrix, np.ndarray) else NARROW_SPARSE
@@ -87,13 +86,13 @@ def newton_direction(point: Point, plan: Plan, accuracy: float) -> Floats:
     shifts = direction.mean(axis=1, keepdims=True, dtype=np.float64)
     return np.asarray(direction - shifts)
 
-# %% ../../nbs/internals/optimize/newton.ipynb #a969fb3c
+# %% ../../nbs/internals/optimize/newton.ipynb #fe629534
 def newton(point: Point) -> Iterator[Point]:
     """Ever better points, by Newton's method."""
     plan = make_plan(point.objective)
-    first_slope = np.linalg.norm(point.uphill)
+    first_size = np.linalg.norm(point.uphill)
     while True:
-        gradient_left = float(np.linalg.norm(point.uphill) / first_slope)
+        gradient_left = float(np.linalg.norm(point.uphill) / first_size)
         accuracy = plan.accuracy.wanted(gradient_left)
         direction = newton_direction(point, plan, accuracy)
         point, _ = line_search(point, direction, step=1.0)

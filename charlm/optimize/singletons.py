@@ -30,7 +30,7 @@ def find_singletons(matrix: SparseMatrix, column_sizes: Ints) -> Entries:
     rows = matrix.indptr.searchsorted(places, "right") - 1
     return Entries(rows, matrix.indices[places], matrix.data[places])
 
-# %% ../../nbs/internals/optimize/singletons.ipynb #adb914cc
+# %% ../../nbs/internals/optimize/singletons.ipynb #ba2a71ed
 LEAST_LENGTH = 1e-300  # a stored entry may be zero, and we divide by its length
 
 
@@ -40,7 +40,8 @@ def merge_map(matrix: SparseMatrix) -> sparse.csr_array:
     column_sizes = np.bincount(matrix.indices, minlength=n_old)
     shared = np.flatnonzero(column_sizes > 1)
     rows, columns, values = find_singletons(matrix, column_sizes)
-    lengths = np.sqrt(np.bincount(rows, values**2, n_examples))
+    lengths = np.sqrt(np.bincount(rows, values**2, n_examples))  # ‖x‖, (examples,)
+    # The examples that have singletons take the numbers after the shared features.
     feature_of_example = len(shared) + np.cumsum(lengths > 0) - 1
     n_new = int(feature_of_example[-1]) + 1
 
@@ -57,9 +58,9 @@ def merge_map(matrix: SparseMatrix) -> sparse.csr_array:
     row_starts = np.arange(n_old + 2, dtype=destinations.dtype)
     return sparse.csr_array((shares, destinations, row_starts), (n_old + 1, n_new + 1))
 
-# %% ../../nbs/internals/optimize/singletons.ipynb #96f67e5f
+# %% ../../nbs/internals/optimize/singletons.ipynb #c2381484
 def merge_singletons(matrix: SparseMatrix) -> tuple[SparseMatrix, sparse.csr_array]:
-    """The narrower matrix, (examples, new), and the `merge_map` that made it."""
+    """The merged matrix, (examples, new), and the `merge_map` that made it."""
     merge = merge_map(matrix)
     without_intercept = merge[:-1, :-1]
     return matrix @ without_intercept, merge

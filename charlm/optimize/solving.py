@@ -7,7 +7,7 @@ __all__ = ['Solver', 'SOLVERS', 'TOLERANCE', 'LEAST_SQUARED_SIZE', 'MOST_NEWTON_
            'FINEST_TOLERANCE', 'as_solver', 'checked_points', 'gradient_scale', 'step_limit', 'share_of_digits',
            'Solution', 'solve', 'weight_columns', 'should_merge', 'fit_matrix']
 
-# %% ../../nbs/internals/optimize/solving.ipynb #9f1db007
+# %% ../../nbs/internals/optimize/solving.ipynb #7a28a37f
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -25,13 +25,13 @@ from ..core.types import Floats, Ints
 from .gis import gis
 from charlm.optimize.matrices import (
     StoredMatrix,
+    is_wide,
     sums_of_squares,
     with_intercept_column,
 )
 from .matrix_problem import base_rate_weights, l2_penalty
 from .newton import newton
 from .objective import Objective, Point, gradient_ascent
-from .preconditioners import MOST_NARROW
 from .singletons import merge_singletons
 
 # %% ../../nbs/internals/optimize/solving.ipynb #3178e7f7
@@ -103,15 +103,15 @@ def share_of_digits(first_gradient: float, gradient: float, tol: float) -> float
     needed = np.log(first_gradient / max(tol, FINEST_TOLERANCE))
     return float(gained / needed)
 
-# %% ../../nbs/internals/optimize/solving.ipynb #d6d12bba
+# %% ../../nbs/internals/optimize/solving.ipynb #2edb8217
 @dataclass(frozen=True)
 class Solution:
     """The weights that a solver reached, and how it got there.
 
     Attributes:
         weights: The last point's, (features, columns).
-        history: A row for the start and for each step, (steps + 1, 3): the loss an
-            example, the scaled gradient, and the seconds since the start.
+        history: A row for the start and for each step, (steps + 1, 3): the loss
+            per example, the scaled gradient, and the seconds since the start.
         converged: Whether the scaled gradient came within the tolerance.
     """
 
@@ -163,7 +163,7 @@ def solve(
             report(int(100 * max(by_digits, by_steps)))
     return Solution(point.weights, np.array(history), converged=gradient <= tol)
 
-# %% ../../nbs/internals/optimize/solving.ipynb #255fa7fd
+# %% ../../nbs/internals/optimize/solving.ipynb #19aff21e
 def weight_columns(n_labels: int, solver: str | Solver) -> int:
     """How many columns of weights `solver` is given."""
     if n_labels == 2 and solver in ("auto", "gradient"):
@@ -173,7 +173,7 @@ def weight_columns(n_labels: int, solver: str | Solver) -> int:
 
 def should_merge(matrix: StoredMatrix, l2: float, solver: str | Solver) -> bool:
     """Whether to merge the singletons, which is exact only under a penalty."""
-    wide_and_sparse = sparse.issparse(matrix) and matrix.shape[1] > MOST_NARROW
+    wide_and_sparse = sparse.issparse(matrix) and is_wide(matrix)
     return bool(solver == "auto" and wide_and_sparse and l2 > 0)
 
 # %% ../../nbs/internals/optimize/solving.ipynb #f4990f21
