@@ -16,7 +16,7 @@ from scipy import sparse
 from ...core.types import Floats, Ints
 from .history import History, letters_so_far, symbol_back
 
-# %% ../../../nbs/internals/lm/loglinear/facts.ipynb #8dda9b45
+# %% ../../../nbs/internals/lm/loglinear/facts.ipynb #b2cabae9
 @dataclass(frozen=True)
 class FactRange:
     """The facts that answer one question: `first` for the answer 0, and so on."""
@@ -24,7 +24,7 @@ class FactRange:
     first: int
     size: int
 
-    def index(self, answers: Ints) -> Ints:
+    def fact_for(self, answers: Ints) -> Ints:
         """The fact for each of `answers`, which are 0 or more."""
         return self.first + np.minimum(answers, self.size - 1)
 
@@ -38,7 +38,7 @@ WORD_LENGTH = FactRange(first=34, size=16)
 LAST_SYMBOL = FactRange(first=50, size=46)
 N_POSITION_FACTS = LAST_SYMBOL.first + LAST_SYMBOL.size
 
-# %% ../../../nbs/internals/lm/loglinear/facts.ipynb #95b2a322
+# %% ../../../nbs/internals/lm/loglinear/facts.ipynb #64895774
 def history_facts(history: History, match_lengths: Ints, ranks: Ints) -> Ints:
     """All the facts of each position but its entropy, (n, 5).
 
@@ -47,14 +47,14 @@ def history_facts(history: History, match_lengths: Ints, ranks: Ints) -> Ints:
     last = symbol_back(history, 1)
     facts = [
         np.full(len(last), ALWAYS.first),
-        MATCH_LENGTH.index(match_lengths),
-        LAST_CLASS.index(history.classes[last]),
-        WORD_LENGTH.index(letters_so_far(history)),
-        LAST_SYMBOL.index(ranks[last]),
+        MATCH_LENGTH.fact_for(match_lengths),
+        LAST_CLASS.fact_for(history.classes[last]),
+        WORD_LENGTH.fact_for(letters_so_far(history)),
+        LAST_SYMBOL.fact_for(ranks[last]),
     ]
     return np.column_stack(facts)
 
-# %% ../../../nbs/internals/lm/loglinear/facts.ipynb #8c45e49f
+# %% ../../../nbs/internals/lm/loglinear/facts.ipynb #9c814144
 ENTROPY_STEPS_PER_NAT = 3
 
 
@@ -64,25 +64,25 @@ def position_facts(known: Ints, entropy: Floats) -> sparse.csr_array:
     `known`, (B, 5), comes from `history_facts`, and `entropy`, (B,), is in nats.
     """
     steps = (ENTROPY_STEPS_PER_NAT * entropy).astype(int)
-    facts = np.column_stack([known, ENTROPY.index(steps)])
+    facts = np.column_stack([known, ENTROPY.fact_for(steps)])
     n_positions, n_questions = facts.shape
     row_starts = np.arange(0, facts.size + 1, n_questions)
     ones = np.ones(facts.size)
     shape = (n_positions, N_POSITION_FACTS)
     return sparse.csr_array((ones, facts.ravel(), row_starts), shape)
 
-# %% ../../../nbs/internals/lm/loglinear/facts.ipynb #f471176d
+# %% ../../../nbs/internals/lm/loglinear/facts.ipynb #33a59679
 class Bands:
     """Whole numbers in groups: one up to each of `tops`, and one for all above."""
 
     def __init__(self, *tops: int) -> None:
         self.size = len(tops) + 1
         self._above_all = tops[-1] + 1
-        self._band_of = np.searchsorted(tops, np.arange(self._above_all + 1))
+        self._bands = np.searchsorted(tops, np.arange(self._above_all + 1))
 
-    def index(self, values: Floats) -> Ints:
+    def band_of(self, values: Floats) -> Ints:
         """The band of each of `values`, rounded down."""
-        return self._band_of.take(np.minimum(values, self._above_all).astype(int))
+        return self._bands.take(np.minimum(values, self._above_all).astype(int))
 
 
 # Saved models fix these numbers.
@@ -93,5 +93,5 @@ N_CONTEXT_FACTS = TOTAL_BANDS.size * DISTINCT_BANDS.size
 
 def context_facts(total: Floats, distinct: Floats) -> Ints:
     """The one fact that holds of each context. All three arrays have one shape."""
-    first_for_total = TOTAL_BANDS.index(total) * DISTINCT_BANDS.size
-    return first_for_total + DISTINCT_BANDS.index(distinct)
+    first_for_total = TOTAL_BANDS.band_of(total) * DISTINCT_BANDS.size
+    return first_for_total + DISTINCT_BANDS.band_of(distinct)

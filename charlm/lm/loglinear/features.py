@@ -138,7 +138,7 @@ def starting_weights(n_templates: int) -> Floats:
     by_position[ALWAYS.first, -1] = 1 / SCALE  # the n-gram's feature is the last
     return weights
 
-# %% ../../../nbs/chapters/10_log_linear_language_model.ipynb #89ac461f
+# %% ../../../nbs/chapters/10_log_linear_language_model.ipynb #64bfa0ac
 STEP_SIZE = 0.02
 STARTING_SQUARES = 30.0  # as if there had been gradients already, to damp the first
 
@@ -156,6 +156,7 @@ def adagrad(weights: Floats, batches: Iterable[tuple[Features, Ints]]) -> Floats
             counts=np.ones(len(symbols)),
             penalty=no_penalty,
         )
+        # Observed less expected, in one product where `Point.uphill` takes two.
         uphill = objective.totals(objective.truth - objective.at(weights).probs)
         squares += uphill**2
         weights = weights + STEP_SIZE * uphill / np.sqrt(squares)

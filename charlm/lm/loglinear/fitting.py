@@ -98,13 +98,13 @@ def count_tables(
     contexts = count_contexts(history, templates, sightings, least_total)
     return Tables(ngram.counts, ngram.automaton, classes, templates, contexts)
 
-# %% ../../../nbs/internals/lm/loglinear/fitting.ipynb #588593e6
+# %% ../../../nbs/internals/lm/loglinear/fitting.ipynb #1bbbd571
 class Trained(NamedTuple):
     """All that a log-linear model learns from its data."""
 
     ngram: NGram
     tables: Tables
-    weights: Floats  # a column
+    weights: Floats  # (weights, 1), in the order of chapter 10's `weight_tables`
 
 
 def train(

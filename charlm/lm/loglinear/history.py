@@ -82,7 +82,7 @@ def half_back(history: History, back: int) -> Ints:
     """The half of the alphabet that that symbol is in."""
     return halves(class_back(history, back))
 
-# %% ../../../nbs/internals/lm/loglinear/history.ipynb #48c6fa44
+# %% ../../../nbs/internals/lm/loglinear/history.ipynb #3c3cd688
 NOWHERE = -1  # a place before the start of every string
 
 
@@ -90,8 +90,9 @@ def latest_marked(history: History, marked: Bools, nth: int = 1) -> Ints:
     """The place of the `nth` latest marked symbol before each position, or NOWHERE."""
     places = np.flatnonzero(marked)
     n_before = places.searchsorted(history.positions)
-    counted_from_one = np.concatenate([[NOWHERE], places])
-    return counted_from_one.take((n_before - nth + 1).clip(0))
+    # With NOWHERE in front, item k is the place of the kth marked symbol.
+    places = np.concatenate([[NOWHERE], places])
+    return places.take((n_before - nth + 1).clip(0))
 
 
 def latest_of_half(half: int, history: History, nth: int) -> Ints:
@@ -151,7 +152,7 @@ def current_word_spans(history: History) -> tuple[Ints, Ints]:
     begins = np.maximum(history.positions - lengths, history.starts)
     return begins, history.positions
 
-# %% ../../../nbs/internals/lm/loglinear/history.ipynb #2928b0eb
+# %% ../../../nbs/internals/lm/loglinear/history.ipynb #ea5bd1a2
 def earlier_word_spans(history: History, back: int) -> tuple[Ints, Ints]:
     """Where the word `back` before the current one begins and ends."""
     changes = np.diff(history.is_letter, prepend=False, append=False)
@@ -162,7 +163,8 @@ def earlier_word_spans(history: History, back: int) -> tuple[Ints, Ints]:
     current_begins = history.positions - letters_so_far(history)
     wanted = (word_ends.searchsorted(current_begins) - back).clip(0)
     begins, ends = word_begins.take(wanted), word_ends.take(wanted)
-    return np.where(begins >= history.starts, begins, ends), ends
+    in_this_string = begins >= history.starts
+    return np.where(in_this_string, begins, ends), ends
 
 
 def word_back(history: History, back: int) -> Ints:

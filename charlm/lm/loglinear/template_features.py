@@ -27,7 +27,7 @@ from ...ngram.automaton import Automaton
 from ...ngram.counts import Counts
 from ...ngram.lanes import states_at
 
-# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #b5a80d62
+# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #b5df5b1c
 LEAST_FREQUENCY = 1e-9  # added to each, since a feature divides by it
 
 
@@ -37,9 +37,9 @@ class Tables:
 
     counts: Counts  # of n-grams
     automaton: Automaton  # Kneser-Ney's probabilities
-    classes: Ints  # (V,)
+    classes: Ints  # (V,): the learned class of each symbol id
     templates: Sequence[Template]
-    contexts: ContextCounts
+    contexts: ContextCounts  # the followers of all the templates' contexts
 
     def history(self, stream: Ints, positions: Ints) -> History:
         """What came before these positions of `stream`."""
@@ -58,7 +58,7 @@ class Tables:
         """Each symbol's rank by frequency, (V,)."""
         return frequency_ranks(self.frequencies)
 
-# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #32186acd
+# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #b0ea0d60
 class Lookup(NamedTuple):
     """Where n positions stand in the tables."""
 
@@ -67,9 +67,9 @@ class Lookup(NamedTuple):
     sizes: Ints  # (n, T): its number of rows
     facts: Ints  # (n, 5): all but the entropy
 
-    def part(self, rows: slice) -> "Lookup":
+    def select(self, which: slice) -> "Lookup":
         """The same for some of the positions."""
-        return Lookup(*(array[rows] for array in self))
+        return Lookup(*(array[which] for array in self))
 
 
 def look_up(tables: Tables, stream: Ints, positions: Ints) -> Lookup:
@@ -121,7 +121,7 @@ def make_features(tables: Tables, lookup: Lookup) -> Features:
         context_facts=context_facts(followers.total, followers.distinct),
     )
 
-# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #48c6c9ad
+# %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #ef08e5ee
 BLOCK_POSITIONS = 1 << 17
 MOST_BATCH_POSITIONS = 256
 MOST_BATCH_CANDIDATES = 500_000  # B * V; a large alphabet gets smaller batches
@@ -138,7 +138,7 @@ def feature_batches(
         lookup = look_up(tables, stream, block)
         for start in range(0, len(block), batch_size):
             batch = slice(start, start + batch_size)
-            yield make_features(tables, lookup.part(batch)), block[batch]
+            yield make_features(tables, lookup.select(batch)), block[batch]
 
 # %% ../../../nbs/internals/lm/loglinear/template_features.ipynb #3b921a86
 def tables_without(

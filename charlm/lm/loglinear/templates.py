@@ -92,8 +92,8 @@ def default_templates(prose: bool = False) -> list[Template]:
     """The templates for a list of short entries, or for prose."""
     return list(_FOR_PROSE if prose else _FOR_LISTS)
 
-# %% ../../../nbs/internals/lm/loglinear/templates.ipynb #b3763410
-MOST_TEMPLATES = 128  # a context's key has 7 bits for its template's number
+# %% ../../../nbs/internals/lm/loglinear/templates.ipynb #5c8acd82
+MOST_TEMPLATES = 128  # numbered in a key's top 8 bits, of which one is the sign
 
 
 def as_templates(templates: Iterable[Template]) -> list[Template]:

@@ -47,27 +47,30 @@ def deal_positions(corpus: Corpus) -> Ints:
     fold_of_string = deal_folds(groups, n_folds).astype(np.uint8)
     return for_each_position(fold_of_string, corpus.stream)
 
-# %% ../../../nbs/internals/lm/loglinear/training.ipynb #8e2bf633
+# %% ../../../nbs/internals/lm/loglinear/training.ipynb #44a9af7d
 MOST_SIGHTINGS = 1e4  # so that a light string still shows in a float32 count
 
 
-def count_sightings(stream: Ints, weights: Floats | None, unit: float) -> Floats | None:
+def count_sightings(
+    stream: Ints, string_weights: Floats | None, unit: float
+) -> Floats | None:
     """How many times each position counts, given each string's weight, if any."""
-    if weights is None:
+    if string_weights is None:
         return None
-    return for_each_position((weights / unit).clip(max=MOST_SIGHTINGS), stream)
+    by_string = (string_weights / unit).clip(max=MOST_SIGHTINGS)
+    return for_each_position(by_string, stream)
 
-# %% ../../../nbs/internals/lm/loglinear/training.ipynb #0fb018eb
+# %% ../../../nbs/internals/lm/loglinear/training.ipynb #52baad31
 def count_ngrams_without(corpus: Corpus, held: Bools, order: int) -> Counts:
     """The n-grams of the corpus, with the `held` positions cut out of its stream."""
     kept = ~held
     if corpus.stream[kept][-1] != BOUNDARY:
         kept[-1] = True  # a text that lost its last stretch must still end
-    weights = corpus.weights
-    if weights is not None:
+    string_weights = corpus.weights
+    if string_weights is not None:
         end_is_kept = kept[corpus.stream == BOUNDARY]  # (strings,)
-        weights = weights[end_is_kept]
-    return count_ngrams(corpus.stream[kept], corpus.alphabet, order, weights)
+        string_weights = string_weights[end_is_kept]
+    return count_ngrams(corpus.stream[kept], corpus.alphabet, order, string_weights)
 
 
 def tables_for_fold(
