@@ -28,17 +28,14 @@ def trigrams(name):
 def test_names_are_typical_of_the_list(names):
     made = NGram().fit(names).generate(200, seed=0)
     assert set().union(*map(trigrams, made)) <= set().union(*map(trigrams, names))
-    assert min(map(len, names)) <= min(map(len, made)) and max(map(len, made)) <= max(
-        map(len, names)
-    )
+    assert min(map(len, names)) <= min(map(len, made))
+    assert max(map(len, made)) <= max(map(len, names))
     assert all(name == name.capitalize() for name in made)
 
 
 def test_preferences_give_way_on_a_tiny_list():
-    assert (
-        len(set(NGram().fit(["anna", "ugo"]).generate(20, seed=0)) - {"anna", "ugo"})
-        == 20
-    )
+    made = NGram().fit(["anna", "ugo"]).generate(20, seed=0)
+    assert len(set(made) - {"anna", "ugo"}) == 20
 
 
 def test_asking_for_more_than_exist_says_how_many_do():
@@ -69,10 +66,8 @@ REQUESTS = [
 
 def fit_to_enumeration(model, options, regex, n=20_000):
     strings = [string for string in STRINGS if re.fullmatch(regex, string)]
-    drawn, probs = (
-        Counter(model.sample(n, seed=0, **options)),
-        np.exp(model.log_prob(strings)),
-    )
+    drawn = Counter(model.sample(n, seed=0, **options))
+    probs = np.exp(model.log_prob(strings))
     assert all(re.fullmatch(regex, string) for string in drawn)
     observed = np.array([drawn[string] for string in strings])
     return observed, probs / probs.sum() * observed.sum()
@@ -114,10 +109,8 @@ def test_reweighting_approaches_the_conditional_distribution(monkeypatch):
 )
 @settings(max_examples=400)
 def test_a_pattern_means_what_it_does_in_python(pieces):
-    pattern, strings = (
-        "".join(pieces),
-        [string for string in STRINGS if len(string) <= 4],
-    )
+    pattern = "".join(pieces)
+    strings = all_strings("ab", 4)
     try:
         acceptor = Constraints(pattern=pattern).acceptor(Alphabet(("a", "b")))
     except ValueError as error:
@@ -271,15 +264,11 @@ def test_a_pattern_past_the_limits_is_refused(pattern, message):
 )
 @pytest.mark.parametrize("prefix", ["", "b", "abb"])
 def test_complete_equals_brute_force(model, prefix):
-    best = np.sort(
-        model.fit(TINY).log_prob(
-            [string for string in STRINGS if string.startswith(prefix)]
-        )
-    )[::-1]
+    strings = [string for string in STRINGS if string.startswith(prefix)]
+    best = np.sort(model.fit(TINY).log_prob(strings))[::-1]
     found = model.complete(prefix, 6)
-    assert len(set(found)) == 6 and np.allclose(
-        model.log_prob(found), best[:6], atol=1e-5
-    )
+    assert len(set(found)) == 6
+    assert np.allclose(model.log_prob(found), best[:6], atol=1e-5)
 
 
 @pytest.fixture(scope="module", params=[NGram, LogLinearLM])
@@ -304,22 +293,19 @@ def model(request, names):
 )
 def test_every_request_gets_new_distinct_matches(model, names, options, regex):
     made = model.generate(15, seed=0, **options)
-    assert len(set(made) - set(names)) == 15 and all(
-        re.fullmatch(regex, name) for name in made
-    )
+    assert len(set(made) - set(names)) == 15
+    assert all(re.fullmatch(regex, name) for name in made)
     assert made == model.generate(15, seed=0, **options)
 
 
 def test_avoid_distance_and_a_second_model(model, names):
     first = model.generate(10, pattern="mar[aeiou]{2}", seed=0)
-    assert not set(first) & set(
-        model.generate(10, pattern="mar[aeiou]{2}", avoid=map(str.upper, first), seed=0)
-    )
+    avoid = map(str.upper, first)
+    second = model.generate(10, pattern="mar[aeiou]{2}", avoid=avoid, seed=0)
+    assert not set(first) & set(second)
     distant = model.generate(10, min_distance=3, seed=0)
-    assert (
-        min(Levenshtein.distance(a.lower(), b.lower()) for a in distant for b in names)
-        == 3
-    )
+    pairs = itertools.product(distant, names)
+    assert min(Levenshtein.distance(a.lower(), b.lower()) for a, b in pairs) == 3
     german = NGram().fit(charlm.datasets.load("first-names", "de_DE"))
     assert german.score(model.generate(10, suits=german, seed=0)).percentile.min() >= 10
 
@@ -329,9 +315,8 @@ def test_distance_after_loading_needs_the_strings(model, tmp_path):
     with pytest.raises(ValueError, match="with_strings"):
         charlm.load(tmp_path / "model").generate(min_distance=2)
     model.save(tmp_path / "model", with_strings=True)
-    assert charlm.load(tmp_path / "model").generate(
-        3, min_distance=2, seed=0
-    ) == model.generate(3, min_distance=2, seed=0)
+    made = charlm.load(tmp_path / "model").generate(3, min_distance=2, seed=0)
+    assert made == model.generate(3, min_distance=2, seed=0)
 
 
 @pytest.mark.parametrize(
@@ -366,9 +351,8 @@ def test_an_impossible_request_says_why(model, options, message):
 
 
 def test_every_last_string_can_be_had(names):
-    assert (
-        len(set(NGram().fit(names).generate(26 * 26, pattern="..", seed=0))) == 26 * 26
-    )
+    made = NGram().fit(names).generate(26 * 26, pattern="..", seed=0)
+    assert len(set(made)) == 26 * 26
 
 
 def test_a_zero_probability_is_not_a_dead_end():
@@ -391,11 +375,8 @@ def test_constraints_on_tokens():
 
 def test_continuing_a_prompt(model):
     text = model.continue_text("Añ", 30, seed=0, top_p=0.9)
-    assert (
-        text.startswith("Añ")
-        and len(text) == 32
-        and text == model.continue_text("Añ", 30, seed=0, top_p=0.9)
-    )
+    assert text.startswith("Añ") and len(text) == 32
+    assert text == model.continue_text("Añ", 30, seed=0, top_p=0.9)
 
 
 def test_the_faker_provider_follows_its_seed_and_locale():

@@ -97,11 +97,11 @@ def explore(
     accepting = [accepts(state) for state in states]
     return Acceptor(kinds, np.array(table), np.array(accepting))
 
-# %% ../../nbs/internals/generate/acceptor.ipynb #8d1497e9
+# %% ../../nbs/internals/generate/acceptor.ipynb #ab40c30f
 def product(first: Acceptor, second: Acceptor) -> Acceptor:
     """The acceptor of the strings that both accept."""
     n_second_kinds = second.table.shape[1]
-    both_kinds = first.kinds * n_second_kinds + second.kinds
+    both_kinds = first.kinds * n_second_kinds + second.kinds  # (V,): two in one number
     distinct, kinds = np.unique(both_kinds, return_inverse=True)
     first_columns, second_columns = np.divmod(distinct, n_second_kinds)
     dead = (DEAD, DEAD)

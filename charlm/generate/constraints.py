@@ -101,7 +101,7 @@ def check_lengths(min_length: int | None, max_length: int | None) -> None:
                 f"min_length, {min_length}, is more than max_length, {max_length}"
             )
 
-# %% ../../nbs/internals/generate/constraints.ipynb #a6546378
+# %% ../../nbs/internals/generate/constraints.ipynb #3b97cd27
 TEXT_OPTIONS = ("prefix", "suffix", "contains", "exclude", "pattern")
 
 
@@ -121,9 +121,8 @@ class Constraints:
         check_lengths(self.min_length, self.max_length)
 
     def __bool__(self) -> bool:
-        if any(
-            (self.prefix, self.suffix, self.contains, self.exclude, self.min_length)
-        ):
+        pieces = (self.prefix, self.suffix, self.contains, self.exclude)
+        if any(pieces) or self.min_length:
             return True
         # An empty pattern and a max_length of 0 do ask for something.
         return self.pattern is not None or self.max_length is not None

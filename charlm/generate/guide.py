@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 # %% auto #0
 __all__ = ['BETAS_PER_ARC', 'corrections', 'sum_over_symbols', 'Guide', 'log_weights', 'guided_walk']
 
-# %% ../../nbs/internals/generate/guide.ipynb #84f67cd3
+# %% ../../nbs/internals/generate/guide.ipynb #9815619a
 def corrections(
     pairing: Pairing, block: Ints, index: KeyIndex, longest: int
 ) -> sparse.csr_array:
@@ -43,11 +43,12 @@ def corrections(
     automaton = pairing.automaton
     owners, arcs, next_q = live_moves(pairing, block, room=longest)
     fallbacks = automaton.fallback.take(block // pairing.n_q).take(owners)
+    # What the fallback does with each arc's symbol: log p(w | s') and s'_w.
     log_below, target_below = automaton.step(fallbacks, automaton.symbol.take(arcs))
 
-    # Each is (arcs, 2): the arc's own term, and the fallback's term that it replaces.
     own = np.exp(automaton.log_prob.take(arcs))
     replaced = pairing.gamma(block).take(owners) * np.exp(log_below)
+    # Each is (arcs, 2): the arc's own term, and the fallback's term that it replaces.
     values = np.column_stack([own, -replaced])
     targets = np.column_stack([automaton.target.take(arcs), target_below])
 
@@ -108,7 +109,7 @@ class Guide:
         next_q = self.pairing.acceptor.follow(q, symbols)
         return self.pack(self.pairing.join(next_states, next_q), lengths + 1)
 
-# %% ../../nbs/internals/generate/guide.ipynb #2df25074
+# %% ../../nbs/internals/generate/guide.ipynb #4408ee9a
 def log_weights(guide: Guide, walkers: Ints) -> Floats:
     """log p(w | s) + log β after w, for each walker and symbol: (walkers, V)."""
     pairing = guide.pairing
@@ -122,16 +123,14 @@ def log_weights(guide: Guide, walkers: Ints) -> Floats:
     if backs_off.any():
         below = guide.pack(pairing.fallback(pairs), lengths)[backs_off]
         distinct, which = np.unique(below, return_inverse=True)
-        rows[backs_off] = (
-            log_weights(guide, distinct)[which] + log_gamma[backs_off, None]
-        )
+        log_scale = log_gamma[backs_off, None]
+        rows[backs_off] = log_weights(guide, distinct)[which] + log_scale
 
     owners, arcs = automaton.arcs(states)
     symbols = automaton.symbol.take(arcs)
     next_q = pairing.acceptor.follow(q.take(owners), symbols)
-    columns, absent = guide.index.find(
-        pairing.join(automaton.target.take(arcs), next_q)
-    )
+    next_pairs = pairing.join(automaton.target.take(arcs), next_q)
+    columns, absent = guide.index.find(next_pairs)
     log_finish = guide.log_beta[lengths.take(owners) + 1, columns]
     log_finish[absent] = -np.inf
     may_end = pairing.acceptor.accepting[q] & (lengths >= guide.shortest)

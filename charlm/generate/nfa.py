@@ -14,10 +14,10 @@ from ..core.limits import MOST_PATTERN_STATES
 from .acceptor import too_many_states
 from .patterns import Group, Leaf, Repeat, Tree
 
-# %% ../../nbs/internals/generate/nfa.ipynb #005ab601
+# %% ../../nbs/internals/generate/nfa.ipynb #cf3a6548
 ACCEPT = 0
 MOST_NFA_STATES = 50 * MOST_PATTERN_STATES
-MOST_STEPS = 2 * MOST_PATTERN_STATES**2  # nodes built and states visited: seconds
+MOST_STEPS = 2 * MOST_PATTERN_STATES**2  # nodes built plus states visited
 
 
 class NfaState(NamedTuple):

@@ -20,7 +20,7 @@ from .source import Source
 from ..text.fingerprints import fingerprint
 from ..text.streams import keep_strings, take_strings
 
-# %% ../../nbs/internals/generate/novelty.ipynb #4e09ba80
+# %% ../../nbs/internals/generate/novelty.ipynb #179a9e1c
 class Collector:
     """The distinct, new strings found so far, up to `n` of them."""
 
@@ -34,7 +34,7 @@ class Collector:
         self.taken: set[int] = set()  # fingerprints
 
     @property
-    def lacking(self) -> int:
+    def missing(self) -> int:
         """How many more are wanted."""
         return self.n - len(self.taken)
 
@@ -47,12 +47,12 @@ class Collector:
         is_fresh = [value not in self.taken for value in prints[rows].tolist()]
         rows = rows[np.array(is_fresh, bool)]
         rows = rows[self.allowed(take_strings(stream, rows))]
-        rows = rows[: self.lacking]
+        rows = rows[: self.missing]
         self.taken.update(prints[rows].tolist())
         self.streams.append(take_strings(stream, rows))
         return len(rows)
 
-# %% ../../nbs/internals/generate/novelty.ipynb #541c1b55
+# %% ../../nbs/internals/generate/novelty.ipynb #80bf06c9
 DRAWS_PER_STRING = 5
 BATCH_GROWTH = 4
 LONGEST_TRIAL = 2000  # draws
@@ -73,9 +73,9 @@ def collect_by_drawing(
         return
     affordable = TRIAL_CELLS // len(request.source.alphabet)
     trial = min(max(affordable, SHORTEST_TRIAL), LONGEST_TRIAL)
-    batch = DRAWS_PER_STRING * collector.lacking
+    batch = DRAWS_PER_STRING * collector.missing
     drawn = found = 0
-    while collector.lacking:
+    while collector.missing:
         stream = sampler.draw(batch)
         preferred = meets(stream, request, preference)
         found += collector.take(keep_strings(stream, preferred))
@@ -86,7 +86,7 @@ def collect_by_drawing(
                 return
             drawn = found = 0
         grown = min(BATCH_GROWTH * batch, trial)
-        batch = max(DRAWS_PER_STRING * collector.lacking, grown)
+        batch = max(DRAWS_PER_STRING * collector.missing, grown)
 
 # %% ../../nbs/internals/generate/novelty.ipynb #829db763
 def in_preferred_order(stream: Ints, log_probs: Floats, request: Request) -> Ints:
@@ -113,7 +113,7 @@ def shortfall(collector: Collector, n_listed: int, listed_all: bool) -> ValueErr
         "ask for fewer, or relax the request"
     )
 
-# %% ../../nbs/internals/generate/novelty.ipynb #1ad4ecf8
+# %% ../../nbs/internals/generate/novelty.ipynb #c3c96ea5
 FEW = 2000  # strings: so few that listing them all is quick
 BEAM_PER_STRING = 3
 BEAM_CELLS = 2_000_000  # the beam's width times V
@@ -128,11 +128,11 @@ def collect_by_listing(collector: Collector, request: Request) -> None:
     order = in_preferred_order(stream, log_probs, request)
     for first in range(0, len(order), FEW):
         collector.take(take_strings(stream, order[first : first + FEW]))
-        if not collector.lacking:
+        if not collector.missing:
             return
     raise shortfall(collector, len(order), listed_all=best_missed == -np.inf)
 
-# %% ../../nbs/internals/generate/novelty.ipynb #98520f19
+# %% ../../nbs/internals/generate/novelty.ipynb #96e9c69f
 MOST_LISTED = 20 * FEW
 
 
@@ -147,8 +147,8 @@ def generate_stream(n: int, request: Request, allowed: Callable[[Ints], Bools]) 
     worth_drawing = request.count > max(FEW, n)
     with progress(n, "generating") as report:
         for preference in PREFERENCES:
-            if worth_drawing and collector.lacking:
+            if worth_drawing and collector.missing:
                 collect_by_drawing(collector, request, preference, report)
-    if collector.lacking:
+    if collector.missing:
         collect_by_listing(collector, request)
     return np.concatenate(collector.streams)

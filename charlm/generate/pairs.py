@@ -52,29 +52,28 @@ class Pairing:
         states = pairs // self.n_q
         return np.where(states > 0, np.exp(self.automaton.log_weight.take(states)), 0)
 
-# %% ../../nbs/internals/generate/pairs.ipynb #74e0077a
+# %% ../../nbs/internals/generate/pairs.ipynb #37d664d2
 class Moves(NamedTuple):
     """Arcs of the model, taken from some pairs. Each field is (moves,)."""
 
     owners: Ints  # which of the pairs the arc leaves, ascending
-    arcs: Ints
-    next_q: Ints
+    arcs: Ints  # its number in the model's automaton
+    next_q: Ints  # the acceptor's state after it
 
 
 def live_moves(pairing: Pairing, pairs: Ints, room: int) -> Moves:
     """The arcs from `pairs` that end within `room` symbols of acceptance."""
     states, q = pairing.split(pairs)
     owners, arcs = pairing.automaton.arcs(states)
-    next_q = pairing.acceptor.follow(
-        q.take(owners), pairing.automaton.symbol.take(arcs)
-    )
+    symbols = pairing.automaton.symbol.take(arcs)
+    next_q = pairing.acceptor.follow(q.take(owners), symbols)
     live = np.flatnonzero(pairing.acceptor.distance.take(next_q) <= room)
     return Moves(owners.take(live), arcs.take(live), next_q.take(live))
 
-# %% ../../nbs/internals/generate/pairs.ipynb #5082ed89
+# %% ../../nbs/internals/generate/pairs.ipynb #1451f812
 def visit(pairing: Pairing, arrivals: Ints, seen: Bools) -> Ints:
     """The unseen pairs among `arrivals` and their fallbacks. Marks them in `seen`."""
-    found = [arrivals[:0]]
+    found = [arrivals[:0]]  # empty, so that there is always something to join
     while True:
         fresh = np.sort(arrivals[~seen.take(arrivals)])
         if not len(fresh):

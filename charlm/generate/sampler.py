@@ -23,7 +23,7 @@ from ..text.alphabet import Alphabet
 from ..text.streams import string_spans, take_strings
 
 # %% auto #0
-__all__ = ['LARGEST_TOP_K', 'LARGEST_BATCH', 'SMALLEST_BATCH', 'BATCH_CELLS', 'PROPOSALS_PER_STRING', 'FEWEST_PROPOSALS',
+__all__ = ['LARGEST_TOP_K', 'LARGEST_BATCH', 'SMALLEST_BATCH', 'BATCH_CELLS', 'CANDIDATES_PER_STRING', 'FEWEST_CANDIDATES',
            'SamplingOptions', 'automaton_walk', 'without', 'writable', 'Sampler', 'free_sampler', 'affordable_walk',
            'reweight', 'guided_sampler']
 
@@ -132,16 +132,15 @@ def free_sampler(
     stand_in = options.apply(writable(automaton_walk(proposal.automaton), alphabet))
     return Sampler(draw, stand_in, longest)
 
-# %% ../../nbs/internals/generate/sampler.ipynb #9be024b5
+# %% ../../nbs/internals/generate/sampler.ipynb #d5abf1ed
 def affordable_walk(
     automaton: Automaton, acceptor: Acceptor, lengths: tuple[int, int], familiar: int
 ) -> tuple[Automaton, tuple[Walk, float]]:
     """The automaton, cut down if need be, and what `guided_walk` gives for it."""
     while True:
         try:
-            return automaton, guided_walk(
-                automaton.strict(familiar), acceptor, *lengths
-            )
+            guided = guided_walk(automaton.strict(familiar), acceptor, *lengths)
+            return automaton, guided
         except TooLarge:
             if automaton.order <= 1:
                 raise ValueError(
@@ -150,29 +149,29 @@ def affordable_walk(
                 ) from None
             automaton = automaton.truncated(automaton.order * 2 // 3)
 
-# %% ../../nbs/internals/generate/sampler.ipynb #5b57b6a1
-PROPOSALS_PER_STRING = 4
-FEWEST_PROPOSALS = 2000
+# %% ../../nbs/internals/generate/sampler.ipynb #306fb089
+CANDIDATES_PER_STRING = 4
+FEWEST_CANDIDATES = 2000
 
 
 def reweight(
     stream: Ints, n: int, source: Source, proposer: Automaton, rng: np.random.Generator
 ) -> Ints:
-    """A stream of at most `n` strings, chosen from the proposals in `stream`."""
+    """A stream of at most `n` strings, chosen from the candidates in `stream`."""
     starts, _ = string_spans(stream)
     by_symbol = source.symbol_log_probs(stream) - score_stream(proposer, stream)
-    log_ratios = np.add.reduceat(by_symbol, starts)  # (proposals,)
+    log_ratios = np.add.reduceat(by_symbol, starts)  # (candidates,)
     if np.isneginf(log_ratios).all():
         raise ValueError(
             "no string that fits the constraints could be found "
             "with a probability above zero"
         )
     ratios = np.exp(log_ratios - log_ratios.max())
-    n_chosen = min(n, len(starts) // PROPOSALS_PER_STRING + 1)
+    n_chosen = min(n, len(starts) // CANDIDATES_PER_STRING + 1)
     chosen = rng.choice(len(starts), n_chosen, p=ratios / ratios.sum())
     return take_strings(stream, chosen)
 
-# %% ../../nbs/internals/generate/sampler.ipynb #be9bc609
+# %% ../../nbs/internals/generate/sampler.ipynb #1846ff4f
 def guided_sampler(
     source: Source,
     acceptor: Acceptor,
@@ -193,8 +192,8 @@ def guided_sampler(
         return draw_stream(walk.start, n, advance, source.alphabet.unknown, longest)
 
     def reweighted(n: int) -> Ints:
-        proposals = propose(max(PROPOSALS_PER_STRING * n, FEWEST_PROPOSALS))
-        return reweight(proposals, n, source, proposer, rng)
+        candidates = propose(max(CANDIDATES_PER_STRING * n, FEWEST_CANDIDATES))
+        return reweight(candidates, n, source, proposer, rng)
 
     is_exact = source.proposal.exact and proposer is whole
     return Sampler(propose if is_exact else reweighted, walk, longest, log_chance)

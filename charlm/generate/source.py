@@ -16,13 +16,13 @@ from ..ngram.automaton import Automaton
 from ..ngram.seen import SeenNgrams
 from ..text.alphabet import Alphabet
 
-# %% ../../nbs/internals/generate/source.ipynb #f3e26941
+# %% ../../nbs/internals/generate/source.ipynb #8567cef8
 @dataclass(frozen=True)
 class Proposal:
     """An n-gram to draw from in a model's place."""
 
     automaton: Automaton
-    seen: SeenNgrams  # what counts as familiar
+    seen: SeenNgrams  # a string made only of these is familiar
     exact: bool = False  # is the automaton the model itself?
     has_shares: bool = True  # `Automaton.draw` needs them, and an ARPA file has none
 
