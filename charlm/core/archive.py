@@ -19,8 +19,8 @@ import numpy as np
 from .files import replacing
 from .types import Numbers, PathLike
 
-# %% ../../nbs/internals/core/archive.ipynb #fc529295
-FORMAT_VERSION = 1
+# %% ../../nbs/internals/core/archive.ipynb #4c41fc39
+FORMAT_VERSION = 2
 HEADER_MEMBER = "header.json"
 
 Header: TypeAlias = dict[str, Any]  # a file may hold anything, so a reader must check

@@ -7,7 +7,7 @@ __all__ = ['DRAWS_PER_STRING', 'BATCH_GROWTH', 'LONGEST_TRIAL', 'SHORTEST_TRIAL'
            'BEAM_PER_STRING', 'BEAM_CELLS', 'MOST_LISTED', 'Collector', 'collect_by_drawing', 'in_preferred_order',
            'shortfall', 'collect_by_listing', 'generate_stream']
 
-# %% ../../nbs/internals/generate/novelty.ipynb #8203071b
+# %% ../../nbs/internals/generate/novelty.ipynb #91621146
 from collections.abc import Callable
 
 import numpy as np
@@ -17,10 +17,11 @@ from ..core.types import Bools, Floats, Ints
 from .request import PREFERENCES, Preference, Request, meets
 from .sampling import beam_search
 from .source import Source
+from .summary import is_copy
 from ..text.fingerprints import fingerprint
 from ..text.streams import keep_strings, take_strings
 
-# %% ../../nbs/internals/generate/novelty.ipynb #179a9e1c
+# %% ../../nbs/internals/generate/novelty.ipynb #0cb2d303
 class Collector:
     """The distinct, new strings found so far, up to `n` of them."""
 
@@ -43,7 +44,7 @@ class Collector:
         prints = fingerprint(stream, self.source.alphabet)
         _, first_rows = np.unique(prints, return_index=True)
         rows = np.sort(first_rows)
-        rows = rows[~self.source.summary.holds(prints[rows])]
+        rows = rows[~is_copy(stream, self.source.alphabet, self.source.summary)[rows]]
         is_fresh = [value not in self.taken for value in prints[rows].tolist()]
         rows = rows[np.array(is_fresh, bool)]
         rows = rows[self.allowed(take_strings(stream, rows))]

@@ -67,7 +67,7 @@ def own_draws(model: LanguageModel, n: int, spoiler: int) -> Ints:
     # One symbol more than an entry may have is enough to tell that it is too long.
     return draw_stream(from_start.start, n, advance, spoiler, LONGEST_ENTRY + 1)
 
-# %% ../../nbs/internals/lm/defaults.ipynb #e58acf65
+# %% ../../nbs/internals/lm/defaults.ipynb #7c629088
 FEWEST_DRAWS = 20
 DRAWS_FOR_LENGTHS = 500
 MOST_PROBABILITIES = 2_000_000  # in one step of all the draws: each needs a row of V
@@ -84,7 +84,8 @@ def record(model: LanguageModel) -> TrainingRecord:
     no_such_id = len(model.alphabet)  # so that every draw is kept
     stream = own_draws(model, n_draws, spoiler=no_such_id)
     summary = TrainingSummary.of(stream, model.alphabet, None)
-    return TrainingRecord(replace(summary, fingerprints=np.zeros(0, np.uint64)))
+    no_prints = np.zeros(0, np.uint64)
+    return TrainingRecord(replace(summary, fingerprints=no_prints, fragments=()))
 
 # %% ../../nbs/internals/lm/defaults.ipynb #e1d39d72
 DRAWS_FOR_PROPOSAL = 5_000

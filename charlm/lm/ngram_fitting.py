@@ -6,9 +6,9 @@
 __all__ = ['LEAST_ORDER_COUNTED', 'SYMBOLS_WORTH_THREADS', 'NGramSettings', 'check_settings', 'Counted', 'count_corpus',
            'count_batches']
 
-# %% ../../nbs/internals/lm/ngram_fitting.ipynb #2b9b2cce
+# %% ../../nbs/internals/lm/ngram_fitting.ipynb #c79b98e6
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
 from typing import NamedTuple, cast
@@ -20,6 +20,7 @@ from ..core.limits import HIGHEST_ORDER
 from ..core.parallel import in_parallel
 from ..core.progress import progress
 from ..core.types import Text
+from ..generate.fragments import fragments_of
 from ..generate.summary import TrainingSummary
 from .record import TrainingRecord
 from .selection import choose_order
@@ -116,7 +117,7 @@ def count_corpus(corpus: Corpus, order: int) -> Counted:
     strings = WeightedStrings(corpus.strings, weights)
     return Counted(counts, order, TrainingRecord(summary, strings, is_complete=True))
 
-# %% ../../nbs/internals/lm/ngram_fitting.ipynb #5b4b9e67
+# %% ../../nbs/internals/lm/ngram_fitting.ipynb #fd8dc3a0
 def count_batches(
     settings: NGramSettings, sample: Sample, batches: Iterable[WeightedStrings]
 ) -> Counted:
@@ -132,7 +133,7 @@ def count_batches(
             if strings and (weights is None or weights.any()):
                 corpus = prepare(strings, weights, settings.symbols, case)
                 counts, _, record = count_corpus(corpus, order)
-                summary = record.summary
+                summary = replace(record.summary, fragments=())  # they hold the batch
                 if totals is not None:
                     counts = totals[0] + counts
                     summary = totals[1] + summary
@@ -143,5 +144,7 @@ def count_batches(
     if totals is None:
         raise ValueError("the data is empty: there is no string with a symbol in it")
     counts, summary = totals
+    fragments = fragments_of(sampled.stream, sampled.alphabet)
+    summary = replace(summary, fragments=fragments)
     kept = WeightedStrings(sampled.strings, sampled.weights)
     return Counted(counts, order, TrainingRecord(summary, kept, is_complete=False))
