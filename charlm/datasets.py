@@ -5,28 +5,23 @@
 # %% auto #0
 __all__ = ['locales', 'available', 'load', 'load_table', 'by_locale', 'reference_split', 'fetch']
 
-# %% ../nbs/internals/datasets.ipynb #406ae7ba
+# %% ../nbs/internals/datasets.ipynb #40fb295f
 import random
-from collections.abc import Callable, Collection, Mapping
-from importlib import import_module
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
 from .io.catalogue import FILES
 from .io.downloads import fetch
 from .io.lists import read_strings
-from .text.strings import nfc
+from .io.people import NAME_LISTS, listed_names, locale_codes
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _all_ = ["fetch"]  # tells nbdev to add this imported name to __all__
 
-# %% ../nbs/internals/datasets.ipynb #d9147c18
-_FAKER_PEOPLE = "faker.providers.person"
-
-
+# %% ../nbs/internals/datasets.ipynb #5909815d
 def locales() -> list[str]:
     """List the locales that Faker has names for.
 
@@ -37,48 +32,7 @@ def locales() -> list[str]:
         >>> "fi_FI" in charlm.datasets.locales()
         True
     """
-    modules = iter_modules(import_module(_FAKER_PEOPLE).__path__)
-    return sorted(module.name for module in modules)
-
-
-def _locale_code(locale: str) -> str:
-    """Faker's own spelling of `locale`."""
-    wanted = str(locale).lower().replace("-", "_")
-    for code in locales():
-        if code.lower() == wanted:
-            return code
-    raise ValueError(
-        f"there is no locale {locale!r}; choose from {', '.join(locales())}"
-    )
-
-# %% ../nbs/internals/datasets.ipynb #0f2fda54
-_FAKER_LISTS = {
-    "first-names": ("first_names", "first_names_female", "first_names_male"),
-    "female-names": ("first_names_female",),
-    "male-names": ("first_names_male",),
-    "last-names": (
-        "last_names",
-        "last_names_female",
-        "last_names_male",
-        "male_last_names",
-        "unisex_last_names",
-    ),
-}
-
-
-def _faker_names(kind: str, locale: str) -> list[str]:
-    code = _locale_code(locale)
-    placeholders = import_module(_FAKER_PEOPLE).Provider
-    provider = import_module(f"{_FAKER_PEOPLE}.{code}").Provider(None)
-    found: set[str] = set()
-    for attribute in _FAKER_LISTS[kind]:
-        names: Collection[str] = getattr(provider, attribute, ())
-        if names is not getattr(placeholders, attribute, None):
-            found.update(nfc(name).strip() for name in names)
-    found.discard("")
-    if not found:
-        raise ValueError(f"Faker has no list of {kind} for {code}")
-    return sorted(found)
+    return locale_codes()
 
 # %% ../nbs/internals/datasets.ipynb #6db246ad
 _GARBLED_ACCENTS = {"‡": "à", "˘": "ù", "Ú": "ò", "Ï": "ì", "Ë": "è"}
@@ -137,7 +91,7 @@ _CORPORA: dict[str, Callable[[], list[str]]] = {
     "pokemon-ja": lambda: read_strings(fetch("word-lists/pokemon_ja.json")),
 }
 
-# %% ../nbs/internals/datasets.ipynb #b52c49d6
+# %% ../nbs/internals/datasets.ipynb #0e638b14
 _DEFAULT_LOCALE = "it_IT"
 
 
@@ -151,9 +105,9 @@ def available() -> list[str]:
         >>> charlm.datasets.available()[:5]
         ['first-names', 'female-names', 'male-names', 'last-names', 'italian-names']
     """
-    return [*_FAKER_LISTS, *_CORPORA]
+    return [*NAME_LISTS, *_CORPORA]
 
-# %% ../nbs/internals/datasets.ipynb #dd6d350b
+# %% ../nbs/internals/datasets.ipynb #8ba4227a
 def load(name: str = "first-names", locale: str | None = None) -> list[str]:
     """Load the strings of a dataset. A public corpus is downloaded on first use.
 
@@ -168,8 +122,8 @@ def load(name: str = "first-names", locale: str | None = None) -> list[str]:
         >>> "Virtanen" in charlm.datasets.load("last-names", locale="fi_FI")
         True
     """
-    if name in _FAKER_LISTS:
-        return _faker_names(name, locale or _DEFAULT_LOCALE)
+    if name in NAME_LISTS:
+        return listed_names(name, locale or _DEFAULT_LOCALE)
     if name not in _CORPORA:
         raise ValueError(
             f"there is no list of strings called {name!r}; "

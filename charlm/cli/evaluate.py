@@ -6,13 +6,14 @@
 __all__ = ['MOST_FOLDS', 'comparison_options', 'test_option', 'Comparison', 'candidates', 'compare_models', 'plot_losses',
            'score_saved', 'evaluate']
 
-# %% ../../nbs/internals/cli/evaluate.ipynb #2b73e5e0
+# %% ../../nbs/internals/cli/evaluate.ipynb #9a9d9b93
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
 
 from .files import check_plot, drawing
+from .hints import hint_at_tokens
 from .options import bundle, format_option, plot_option
 from .output import Format, Table, write_table
 from charlm.cli.recipe import (
@@ -127,7 +128,7 @@ def _check_plot(plot: Path, recipe: Recipe, *inputs: str | None) -> None:
             "--plot draws loss against order, so it goes with --model ngram"
         )
 
-# %% ../../nbs/internals/cli/evaluate.ipynb #4c7a91c7
+# %% ../../nbs/internals/cli/evaluate.ipynb #ec74686d
 @click.command()
 @click.argument("file")
 @test_option
@@ -152,6 +153,7 @@ def evaluate(
     held_out = _read_test(test, reader)
 
     if isinstance(opened, WeightedStrings):
+        hint_at_tokens(opened.strings, reader.layout)
         table = compare_models(opened, held_out, recipe, comparison)
     elif held_out is None or plot:
         raise ValueError(

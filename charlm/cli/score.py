@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['LINES_PER_BATCH', 'score_table', 'stdin_batches', 'score']
 
-# %% ../../nbs/internals/cli/score.ipynb #b40dc978
+# %% ../../nbs/internals/cli/score.ipynb #3b186476
 from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from .options import format_option
+from .options import edge_options, format_option
 from .output import Format, Table, write_batches
 from .recipe import Recipe, as_text, recipe_options
 from .sources import Reader, model_from, reader_options
@@ -22,14 +22,19 @@ from ..lm.gibberish import GibberishDetector, flag
 from ..lm.model import LanguageModel
 from ..lm.scoring import score_columns
 
-# %% ../../nbs/internals/cli/score.ipynb #e01fd67e
+# %% ../../nbs/internals/cli/score.ipynb #22ce5dd9
 def score_table(
-    model: LanguageModel, strings: Sequence[Text], detector: GibberishDetector | None
+    model: LanguageModel,
+    strings: Sequence[Text],
+    detector: GibberishDetector | None,
+    *,
+    bos: bool = True,
+    eos: bool = True,
 ) -> Table:
     """The rows to print for one batch of strings, as the user typed them."""
     if model.alphabet.tokens:  # or else spare a call for each of a million lines
         strings = [as_text(string, model) for string in strings]
-    columns = score_columns(model, strings)
+    columns = score_columns(model, strings, bos=bos, eos=eos)
     if detector is not None:
         columns["gibberish"] = flag(model, columns["percentile"], detector.false_alarm)
     return {"string": strings, **columns}
@@ -46,7 +51,7 @@ def stdin_batches(encoding: str | None) -> Iterator[list[str]]:
                 yield lines[start : start + LINES_PER_BATCH]
             report(stdin.done)
 
-# %% ../../nbs/internals/cli/score.ipynb #b2603e04
+# %% ../../nbs/internals/cli/score.ipynb #a126af4f
 @click.command()
 @click.argument("source")
 @click.argument("strings", nargs=-1)
@@ -56,6 +61,7 @@ def stdin_batches(encoding: str | None) -> Iterator[list[str]]:
     metavar="RATE",
     help="Add a column that flags gibberish, at this rate.",
 )
+@edge_options
 @format_option
 @recipe_options
 @reader_options
@@ -63,6 +69,8 @@ def score(
     source: str,
     strings: tuple[str, ...],
     false_alarm: float | None,
+    bos: bool,
+    eos: bool,
     format: Format,
     recipe: Recipe,
     reader: Reader,
@@ -74,9 +82,17 @@ def score(
             "stdin cannot hold both the source and the strings; "
             "give the strings as arguments"
         )
+    if false_alarm is not None and not (bos and eos):
+        raise ValueError(
+            "--false-alarm is calibrated on whole strings, "
+            "so it does not go with --no-bos or --no-eos"
+        )
     model = model_from(source, recipe, reader)
     detector = None if false_alarm is None else GibberishDetector(false_alarm, model)
 
     batches: Iterable[Sequence[str]]
     batches = stdin_batches(reader.encoding) if from_stdin else [strings]
-    write_batches((score_table(model, batch, detector) for batch in batches), format)
+    tables = (
+        score_table(model, batch, detector, bos=bos, eos=eos) for batch in batches
+    )
+    write_batches(tables, format)

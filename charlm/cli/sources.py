@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['reader_options', 'Reader', 'open_source', 'read_examples', 'model_from']
 
-# %% ../../nbs/internals/cli/sources.ipynb #ff8dd058
+# %% ../../nbs/internals/cli/sources.ipynb #f7aeff32
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,12 +14,13 @@ from pathlib import Path
 
 import click
 
+from .hints import hint_at_tokens
 from .options import bundle, encoding_option
 from .output import note
 from .recipe import Recipe, refuse_recipe, unfitted_model
 from ..core.archive import is_archive
 from ..io.inputs import Input, open_input
-from ..io.lists import LAYOUTS, StringReader
+from ..io.lists import LAYOUTS, StringReader, as_tokens
 from ..lm.model import LanguageModel
 from ..lm.ngram import NGram
 from ..lm.ngram_fitting import count_batches
@@ -99,7 +100,7 @@ def _read_model(file: Input, source: str, reader: Reader) -> LanguageModel | Non
         return parse_arpa(file, tokens=tokens)
     return None
 
-# %% ../../nbs/internals/cli/sources.ipynb #e5a11af0
+# %% ../../nbs/internals/cli/sources.ipynb #7540b248
 @contextmanager
 def _contents(
     source: str, reader: Reader, path: str | None = None
@@ -107,7 +108,7 @@ def _contents(
     """What `source` holds. If it has been copied, `path` is the copy to open."""
     dataset = _read_dataset(source, reader.locale)
     if dataset is not None:
-        yield [dataset]
+        yield [as_tokens(dataset) if reader.layout == "tokens" else dataset]
         return
     if reader.locale is not None:
         raise ValueError(
@@ -159,7 +160,7 @@ def _rereadable(source: str) -> Iterator[str]:
                     copyfileobj(pipe, copy)
         yield str(path)
 
-# %% ../../nbs/internals/cli/sources.ipynb #a7eefe78
+# %% ../../nbs/internals/cli/sources.ipynb #d5e822a7
 def _read_again(path: str, reader: Reader) -> Iterator[WeightedStrings]:
     with open_input(path, reader.encoding) as file:
         yield from reader.batches(file)
@@ -172,6 +173,7 @@ def _fit_in_batches(model: NGram, source: str, reader: Reader) -> LanguageModel:
             if isinstance(contents, LanguageModel):
                 return contents
             sample = even_sample(contents)
+        hint_at_tokens(sample.part.strings, reader.layout)
         if sample.total > len(sample.part.strings):
             batches = _read_again(path, reader)
             return model.adopt(count_batches(model.requested, sample, batches))
@@ -183,6 +185,7 @@ def _fit_whole(model: LanguageModel, source: str, reader: Reader) -> LanguageMod
     opened = open_source(source, reader)
     if isinstance(opened, LanguageModel):
         return opened
+    hint_at_tokens(opened.strings, reader.layout)
     return model.fit(opened.strings, opened.weights)
 
 # %% ../../nbs/internals/cli/sources.ipynb #3f7a8ea5

@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 
 # %% auto #0
 __all__ = ['FEWEST_DRAWS', 'DRAWS_FOR_LENGTHS', 'MOST_PROBABILITIES', 'DRAWS_FOR_PROPOSAL', 'PROPOSAL_ORDER', 'symbol_log_probs',
-           'string_log_prob', 'walk', 'own_draws', 'affordable_draws', 'record', 'proposal', 'leaving_out', 'settings',
-           'facts', 'extra_explanation']
+           'string_log_prob', 'fragment_log_probs', 'walk', 'own_draws', 'affordable_draws', 'record', 'proposal',
+           'leaving_out', 'settings', 'facts', 'extra_explanation']
 
 # %% ../../nbs/internals/lm/defaults.ipynb #35ae2a8e
 def symbol_log_probs(model: LanguageModel, stream: Ints) -> Floats:
@@ -49,6 +49,14 @@ def symbol_log_probs(model: LanguageModel, stream: Ints) -> Floats:
 def string_log_prob(model: LanguageModel, ids: list[int]) -> float:
     """The log-probability of one short string, given its ids and its end."""
     return float(model.symbol_log_probs(np.array(ids)).sum())
+
+# %% ../../nbs/internals/lm/defaults.ipynb #bb1c9007
+def fragment_log_probs(model: LanguageModel, stream: Ints) -> Floats:
+    """`symbol_log_probs`, with an empty context in place of each string's start."""
+    raise ValueError(
+        f"a {type(model).__name__} predicts from the start of a string, so it cannot "
+        "score without one (bos); an NGram can"
+    )
 
 # %% ../../nbs/internals/lm/defaults.ipynb #1efd42d4
 def walk(model: LanguageModel, context: Ints) -> Walk:

@@ -25,7 +25,7 @@ from charlm.lm import (
 )
 from ..text.alphabet import Alphabet
 
-# %% ../../nbs/internals/lm/model.ipynb #e248e2f0
+# %% ../../nbs/internals/lm/model.ipynb #71fa4044
 class LanguageModel(ABC):
     """A probability distribution over strings, given one symbol at a time."""
 
@@ -49,6 +49,7 @@ class LanguageModel(ABC):
 
     symbol_log_probs = defaults.symbol_log_probs
     string_log_prob = defaults.string_log_prob
+    fragment_log_probs = defaults.fragment_log_probs
     walk = defaults.walk
     proposal = cached_property(defaults.proposal)
     record = cached_property(defaults.record)
@@ -87,11 +88,12 @@ def as_models(models: Iterable[LanguageModel]) -> list[LanguageModel]:
         )
     return candidates
 
-# %% ../../nbs/internals/lm/model.ipynb #32bad7fe
+# %% ../../nbs/internals/lm/model.ipynb #784beb6b
 FOR_AUTHORS = (
     "next_log_probs",
     "symbol_log_probs",
     "string_log_prob",
+    "fragment_log_probs",
     "walk",
     "proposal",
     "record",

@@ -26,15 +26,25 @@ if TYPE_CHECKING:
     from charlm.lm.model import LanguageModel
 
 # %% auto #0
-__all__ = ['LONGEST_SHORT_STRING', 'Column', 'string_scores', 'log_prob', 'loss', 'perplexity', 'count_unknown', 'score_columns',
-           'score', 'next_probs']
+__all__ = ['LONGEST_SHORT_STRING', 'Column', 'stream_log_probs', 'string_scores', 'log_prob', 'loss', 'perplexity',
+           'count_unknown', 'score_columns', 'score', 'next_probs']
 
-# %% ../../nbs/internals/lm/scoring.ipynb #cb1f6944
-def string_scores(model: LanguageModel, stream: Ints) -> Scores:
+# %% ../../nbs/internals/lm/scoring.ipynb #30a0d4c1
+def stream_log_probs(model: LanguageModel, stream: Ints, bos: bool) -> Floats:
+    """The log-probability of each symbol of `stream`, with or without the starts."""
+    return model.symbol_log_probs(stream) if bos else model.fragment_log_probs(stream)
+
+
+def string_scores(
+    model: LanguageModel, stream: Ints, *, bos: bool = True, eos: bool = True
+) -> Scores:
     """The log-probability and the number of symbols of each string of `stream`."""
     starts, sizes = string_spans(stream)
-    totals = np.add.reduceat(model.symbol_log_probs(stream), starts)
-    return Scores(totals, sizes)
+    log_probs = stream_log_probs(model, stream, bos)
+    if not eos:
+        log_probs = np.where(stream == BOUNDARY, 0.0, log_probs)
+        sizes = sizes - 1
+    return Scores(np.add.reduceat(log_probs, starts), sizes)
 
 # %% ../../nbs/internals/lm/scoring.ipynb #8b5ffc7d
 LONGEST_SHORT_STRING = 499  # characters; beyond this, arrays are quicker
@@ -50,17 +60,31 @@ def _ids_if_short(alphabet: Alphabet, string: str) -> list[int] | None:
         return None
     return [*ids, BOUNDARY]
 
-# %% ../../nbs/internals/lm/scoring.ipynb #65329478
+# %% ../../nbs/internals/lm/scoring.ipynb #d2e4c017
 @overload
-def log_prob(model: LanguageModel, strings: str) -> float: ...  # type: ignore[overload-overlap]
+def log_prob(  # type: ignore[overload-overlap]
+    model: LanguageModel, strings: str, *, bos: bool = True, eos: bool = True
+) -> float: ...
 @overload
-def log_prob(model: LanguageModel, strings: Iterable[Text]) -> Floats: ...
-def log_prob(model: LanguageModel, strings: Text | Iterable[Text]) -> float | Floats:
+def log_prob(
+    model: LanguageModel, strings: Iterable[Text], *, bos: bool = True, eos: bool = True
+) -> Floats: ...
+def log_prob(
+    model: LanguageModel,
+    strings: Text | Iterable[Text],
+    *,
+    bos: bool = True,
+    eos: bool = True,
+) -> float | Floats:
     """The natural log of each string's probability, its end included.
 
     Args:
         strings: One string, or a list of them. For a model of tokens, a string is
             a list of tokens.
+        bos: Whether each string is known to begin where it does; true by default.
+            If false, its first symbol has an empty context, as in KenLM. A
+            `LogLinearLM` cannot do that.
+        eos: Whether the end is scored too; true by default.
 
     Returns:
         A float for one string, and an array for a list.
@@ -71,27 +95,34 @@ def log_prob(model: LanguageModel, strings: Text | Iterable[Text]) -> float | Fl
         -2.303
         >>> model.log_prob(["ab", "ba"]).round(3).tolist()
         [-2.303, -4.094]
+        >>> round(model.log_prob("ab", eos=False), 3)  # log(2/5 * 1/2)
+        -1.609
     """
     alphabet = model.alphabet
-    if isinstance(strings, str):
+    if isinstance(strings, str) and bos and eos:
         ids = _ids_if_short(alphabet, strings)
         if ids is not None:
             return model.string_log_prob(ids)
     items, is_single = one_or_many(alphabet, strings)
-    totals = string_scores(model, alphabet.encode(items)).log_prob
+    totals = string_scores(model, alphabet.encode(items), bos=bos, eos=eos).log_prob
     return float(totals[0]) if is_single else totals
 
-# %% ../../nbs/internals/lm/scoring.ipynb #e9e6dfe4
+# %% ../../nbs/internals/lm/scoring.ipynb #9d024472
 def loss(
     model: LanguageModel,
     strings: Text | Iterable[Text],
     weights: ArrayLike | None = None,
+    *,
+    bos: bool = True,
+    eos: bool = True,
 ) -> float:
     """The mean negative log-probability of a predicted symbol, the ends included.
 
     Args:
         strings: One string, or a list of them.
         weights: How many times each string counts. By default, once.
+        bos: Whether to count on the start, as in `log_prob`; true by default.
+        eos: Whether the end is scored too; true by default.
 
     Returns:
         The loss, in nats. Lower is better.
@@ -104,22 +135,29 @@ def loss(
     items, _ = one_or_many(model.alphabet, strings)
     if not items:
         raise ValueError("the data is empty: a loss needs at least one string")
-    scores = string_scores(model, model.alphabet.encode(items))
+    scores = string_scores(model, model.alphabet.encode(items), bos=bos, eos=eos)
     if weights is not None:
         scores = scores.weighted(as_weights(weights, len(items)))
+    if not scores.symbols.any():
+        raise ValueError("the strings are empty, so without ends there is no loss")
     return scores.loss
 
-# %% ../../nbs/internals/lm/scoring.ipynb #d71053d7
+# %% ../../nbs/internals/lm/scoring.ipynb #f47fb91c
 def perplexity(
     model: LanguageModel,
     strings: Text | Iterable[Text],
     weights: ArrayLike | None = None,
+    *,
+    bos: bool = True,
+    eos: bool = True,
 ) -> float:
     """The number of equally likely symbols that would leave as much doubt.
 
     Args:
         strings: One string, or a list of them.
         weights: How many times each string counts. By default, once.
+        bos: Whether to count on the start, as in `log_prob`; true by default.
+        eos: Whether the end is scored too; true by default.
 
     Returns:
         `exp(loss)`. Lower is better.
@@ -129,9 +167,9 @@ def perplexity(
         >>> round(uniform.perplexity("ba"), 6)  # a, b or the end
         3.0
     """
-    return float(np.exp(model.loss(strings, weights)))
+    return float(np.exp(model.loss(strings, weights, bos=bos, eos=eos)))
 
-# %% ../../nbs/internals/lm/scoring.ipynb #7ad8fdee
+# %% ../../nbs/internals/lm/scoring.ipynb #f03db2f7
 Column: TypeAlias = Numbers | Sequence[object]
 
 
@@ -141,31 +179,47 @@ def count_unknown(stream: Ints, alphabet: Alphabet) -> Ints:
     return np.add.reduceat(stream == alphabet.unknown, starts, dtype=int)
 
 
-def score_columns(model: LanguageModel, strings: Sequence[Text]) -> dict[str, Numbers]:
+def score_columns(
+    model: LanguageModel, strings: Sequence[Text], *, bos: bool = True, eos: bool = True
+) -> dict[str, Numbers]:
     """The numeric columns of `score`, each (strings,)."""
     stream = model.alphabet.encode(strings)
-    scores = string_scores(model, stream)
-    losses = 0.0 - scores.log_prob / scores.symbols  # a minus sign could give -0.0
-    lengths = scores.symbols - 1  # without the end
+    scores = string_scores(model, stream, bos=bos, eos=eos)
+    with np.errstate(invalid="ignore"):  # an empty string with no end has no loss
+        losses = 0.0 - scores.log_prob / scores.symbols  # a minus sign could give -0.0
+    if bos and eos:
+        lengths = scores.symbols - 1  # without the end
+        percentiles = 100 * calibration_of(model).p_values(lengths, losses)
+    else:
+        percentiles = np.full(len(losses), np.nan)
     return {
         "log_prob": scores.log_prob,
         "loss": losses,
         "unknown": count_unknown(stream, model.alphabet),
-        "percentile": 100 * calibration_of(model).p_values(lengths, losses),
+        "percentile": percentiles,
     }
 
-# %% ../../nbs/internals/lm/scoring.ipynb #3b291e1c
-def score(model: LanguageModel, strings: Text | Iterable[Text]) -> pd.DataFrame:
+# %% ../../nbs/internals/lm/scoring.ipynb #397b840e
+def score(
+    model: LanguageModel,
+    strings: Text | Iterable[Text],
+    *,
+    bos: bool = True,
+    eos: bool = True,
+) -> pd.DataFrame:
     """How likely each string is, and how that compares with real ones.
 
     Args:
         strings: One string, or a list of them.
+        bos: Whether to count on the start, as in `log_prob`; true by default.
+        eos: Whether the end is scored too; true by default.
 
     Returns:
         A row for each `string`, with its `log_prob`, its `loss`, its number of
         `unknown` symbols, and its `percentile`: the percentage of real strings of
         its length, not seen in training, that score as badly. A low one is odd. It
-        is NaN for a model with under 20 distinct training strings.
+        is NaN for a model with under 20 distinct training strings, and without the
+        start or the end, since the real strings are whole.
 
     Example:
         >>> model = charlm.NGram().fit(charlm.datasets.load("first-names"))
@@ -176,7 +230,8 @@ def score(model: LanguageModel, strings: Text | Iterable[Text]) -> pd.DataFrame:
     import pandas as pd
 
     items, _ = one_or_many(model.alphabet, strings)
-    return pd.DataFrame({"string": items, **score_columns(model, items)})
+    columns = score_columns(model, items, bos=bos, eos=eos)
+    return pd.DataFrame({"string": items, **columns})
 
 # %% ../../nbs/internals/lm/scoring.ipynb #ff4ee243
 def next_probs(

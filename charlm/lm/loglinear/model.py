@@ -6,7 +6,7 @@
 __all__ = ['contributions', 'next_log_probs', 'symbol_log_probs', 'leaving_out', 'extra_explanation', 'facts', 'as_text',
            'LogLinearLM']
 
-# %% ../../../nbs/internals/lm/loglinear/model.ipynb #f0b26e9b
+# %% ../../../nbs/internals/lm/loglinear/model.ipynb #9a42bc8b
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Self
 from numpy.typing import ArrayLike
 
 from ...core.types import Floats, Ints, Text
-from ..arguments import fitted
+from ..arguments import fitted, one_string
 from ..explaining import symbols_of
 from . import predicting
 from charlm.lm.loglinear.contributions import (
@@ -33,7 +33,7 @@ from ...text.strings import as_strings
 if TYPE_CHECKING:
     import pandas as pd
 
-# %% ../../../nbs/internals/lm/loglinear/model.ipynb #41a1c4e7
+# %% ../../../nbs/internals/lm/loglinear/model.ipynb #6a867b3f
 def contributions(model: "LogLinearLM", string: Text) -> "pd.DataFrame":
     """How far each template raised each symbol's score above the expected one.
 
@@ -54,8 +54,9 @@ def contributions(model: "LogLinearLM", string: Text) -> "pd.DataFrame":
     import pandas as pd
 
     trained = fitted(model.trained)
+    string = one_string(model.alphabet, string)
     symbols = pd.Index([*symbols_of(model, string), END], name="symbol")
-    stream = model.alphabet.encode(as_strings([string]))
+    stream = model.alphabet.encode([string])
     terms = source_contributions(trained, stream)
     return pd.DataFrame(terms, symbols, source_names(trained))
 
