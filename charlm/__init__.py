@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .lm.gibberish import GibberishDetector
     from .lm.likelihood import split
     from .lm.loglinear.model import LogLinearLM
+    from .lm.mixture import mix
     from .lm.ngram import NGram
     from .lm.selection import compare, cross_validate
     from .ngram.smoothing import AddK, KneserNey, WittenBell
@@ -45,6 +46,7 @@ __all__ = [
     "cross_validate",
     "datasets",
     "load",
+    "mix",
     "plots",
     "read_arpa",
     "read_strings",
@@ -73,6 +75,7 @@ _HOMES = {
     "compare": "lm.selection",
     "cross_validate": "lm.selection",
     "load": "io.models",
+    "mix": "lm.mixture",
     "read_arpa": "io.arpa",
     "read_strings": "io.lists",
     "read_weighted": "io.lists",

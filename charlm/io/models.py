@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['parse_model', 'load']
 
-# %% ../../nbs/internals/io/models.ipynb #9a6a6f3f
+# %% ../../nbs/internals/io/models.ipynb #74bd2767
 import re
 from collections.abc import Callable, Mapping
-from importlib import import_module
 from typing import Any
 from zipfile import BadZipFile
 
@@ -16,12 +15,11 @@ from ..core.archive import CannotOpen, is_archive, read_archive
 from ..core.saving import unpack_model
 from ..core.types import PathLike
 from .inputs import open_input
+from ..lm.kinds import LANGUAGE_MODELS, model_class
 
-# %% ../../nbs/internals/io/models.ipynb #c1a60c40
+# %% ../../nbs/internals/io/models.ipynb #a5f637eb
 _KINDS = {
-    "NGram": "lm.ngram",
-    "LogLinearLM": "lm.loglinear.model",
-    "ArpaModel": "lm.arpa",
+    **LANGUAGE_MODELS,
     "GibberishDetector": "lm.gibberish",
     "NaiveBayes": "classify.naive_bayes",
     "MaxEnt": "classify.maxent",
@@ -31,16 +29,7 @@ _KINDS = {
     "TextClassifier": "classify.text_classifier",
 }
 
-
-def _model_class(kind: str) -> type[object]:
-    if kind not in _KINDS:
-        raise CannotOpen(
-            f"holds a kind of model that this charlm lacks, {kind!r}: upgrade charlm"
-        )
-    model_class: type[object] = getattr(import_module(f"charlm.{_KINDS[kind]}"), kind)
-    return model_class
-
-# %% ../../nbs/internals/io/models.ipynb #5d6ba14c
+# %% ../../nbs/internals/io/models.ipynb #00d05b37
 # What zipfile, json and a header of the wrong shape can raise.
 _DAMAGE = (
     AttributeError,
@@ -63,7 +52,7 @@ def parse_model(
         raise ValueError(f"{name} is not a charlm model file")
     try:
         header, arrays = read_archive(data, functions)
-        return unpack_model(_model_class(header["kind"]), header, arrays)
+        return unpack_model(model_class(header["kind"], _KINDS), header, arrays)
     except CannotOpen as error:
         raise CannotOpen(f"{name} {error}") from None
     except _DAMAGE as error:

@@ -5,32 +5,21 @@
 # %% auto #0
 __all__ = ['pack', 'unpack']
 
-# %% ../../nbs/internals/lm/gibberish_codec.ipynb #8e7f2cea
+# %% ../../nbs/internals/lm/gibberish_codec.ipynb #af65ca66
 from ..core.archive import Arrays, Header
-from ..core.saving import pack_model, unpack_model
 from .gibberish import GibberishDetector, check_calibrated
-from .model import LanguageModel
-from .ngram import NGram
+from .kinds import pack_inner, unpack_inner
 
-# %% ../../nbs/internals/lm/gibberish_codec.ipynb #409e19c1
+# %% ../../nbs/internals/lm/gibberish_codec.ipynb #084b5713
 def pack(detector: GibberishDetector) -> tuple[Header, Arrays]:
     """The rate, and the model's own header and arrays."""
     check_calibrated(detector.model, detector.false_alarm)
-    model_header, arrays = pack_model(detector.model)
-    header = {
-        "false_alarm": detector.false_alarm,
-        "model": model_header,
-        "log_linear": not isinstance(detector.model, NGram),
-    }
-    return header, arrays
+    model_header, arrays = pack_inner(detector.model)
+    return {"false_alarm": detector.false_alarm, "model": model_header}, arrays
 
 
 def unpack(header: Header, arrays: Arrays) -> GibberishDetector:
     """The inverse of `pack`."""
-    kind: type[LanguageModel] = NGram
-    if header["log_linear"]:
-        from charlm.lm.loglinear.model import LogLinearLM  # it imports SciPy
-
-        kind = LogLinearLM
-    model = unpack_model(kind, header["model"], arrays)
+    kind_by_flag = "LogLinearLM" if header.get("log_linear") else "NGram"
+    model = unpack_inner({"kind": kind_by_flag, **header["model"]}, arrays)
     return GibberishDetector(header["false_alarm"], model)
