@@ -19,7 +19,7 @@ from .fitted_state import forget_fit, record_solution
 from .labels import learn_labels
 from .matrix import Training, refuse_negative
 from .weights import SharedWeights
-from ..core.checks import as_amount
+from ..core.checks import as_amount, require_same_order
 from ..core.types import Floats, Numbers
 from ..optimize.objective import Objective
 from ..optimize.solving import TOLERANCE, Solution, Solver, solve
@@ -178,6 +178,7 @@ class LogLinear(Classifier):
             [0.74]
         """
         forget_fit(self)
+        require_same_order(X=X, y=y, sample_weight=sample_weight)
         l2 = as_amount(self.l2, "l2")
         inputs = as_inputs(X)
         labels, counts = learn_labels(self, y, len(inputs), sample_weight)

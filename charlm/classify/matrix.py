@@ -26,6 +26,7 @@ from charlm.classify.columns import (
 )
 from .fitted_state import forget_fit
 from .labels import learn_labels
+from ..core.checks import require_same_order
 from ..core.types import Floats, Ints, Numbers
 from ..optimize.matrices import StoredMatrix
 
@@ -148,6 +149,7 @@ class MatrixClassifier(Classifier):
         baseline: bool = False,
     ) -> Training:
         forget_fit(self)
+        require_same_order(X=X, y=y, sample_weight=sample_weight)
         self.columns_ = columns_to_encode(X, categorical, baseline)
         matrix = self._transform(checked_matrix(self, X, reset=True))
         labels, counts = learn_labels(self, y, matrix.shape[0], sample_weight)
