@@ -17,7 +17,7 @@ from faker.providers import BaseProvider
 from charlm.io.people import (
     FAKER_PEOPLE,
     GENDERS,
-    every_answer,
+    gendered_names,
     listed_names,
     usual_layout,
 )
@@ -57,14 +57,11 @@ def ending_alike(
     ]
 
 # %% ../nbs/internals/provider.ipynb #0915952c
-_METHODS = {"first-names": "first_name", "last-names": "last_name"}
-
-
 @cache
 def gendered_pool(kind: str, locale: str, gender: str) -> list[str]:
     """Names of one kind for the whole name of someone `female` or `male`."""
     real = listed_names(kind, locale)
-    own = every_answer(f"{_METHODS[kind]}_{gender}", locale) or real
+    own = gendered_names(kind, locale, gender) or real
     if kind == "last-names" and median(map(len, own)) == 1:
         return own
     if own == real:

@@ -8,7 +8,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -20,8 +19,8 @@ if TYPE_CHECKING:
     from faker.providers.person import Provider
 
 # %% auto #0
-__all__ = ['FAKER_PEOPLE', 'GENDERS', 'MOST_ANSWERS', 'NAME_LISTS', 'PLAIN_LAYOUT', 'locale_codes', 'locale_code', 'every_answer',
-           'listed_names', 'layout_of', 'usual_layout']
+__all__ = ['FAKER_PEOPLE', 'GENDERS', 'UNISEX_SURNAMES', 'GENDERED_LISTS', 'ICELANDIC_ENDINGS', 'NAME_LISTS', 'PLAIN_LAYOUT',
+           'locale_codes', 'locale_code', 'gathered', 'gendered_names', 'listed_names', 'layout_of', 'usual_layout']
 
 # %% ../../nbs/internals/io/people.ipynb #0505b575
 FAKER_PEOPLE = "faker.providers.person"
@@ -51,64 +50,56 @@ def _people(locale: str) -> Provider:
     return people
 
 # %% ../../nbs/internals/io/people.ipynb #3549cde5
-GENDERS = ("female", "male")
-MOST_ANSWERS = 100_000  # in case a method makes no choice, and so never runs out
-
-
-def _tidied(names: Iterable[str]) -> list[str]:
-    return sorted({nfc(name).strip() for name in names} - {""})
-
-
-def _is_placeholder(names: object) -> bool:
+def gathered(people: Provider, attributes: Iterable[str]) -> set[str]:
+    """The names in those of `attributes` that `people` has."""
     base = import_module(FAKER_PEOPLE).Provider
-    return names is base.first_names or names is base.last_names
+    found: set[str] = set()
+    for attribute in attributes:
+        names: Collection[str] = getattr(people, attribute, ())
+        if names is not getattr(base, attribute, None):
+            found.update(nfc(name).strip() for name in names)
+    return found - {""}
 
-# %% ../../nbs/internals/io/people.ipynb #971b3505
-def every_answer(method: str, locale: str) -> list[str]:
-    """All the names that a method of Faker's, such as `last_name_male`, can give."""
-    answers: list[str] = []
-    options: list[object] = []
+# %% ../../nbs/internals/io/people.ipynb #2ac43ddb
+GENDERS = ("female", "male")
+UNISEX_SURNAMES = ("last_names_unisex", "unisex_last_names")
+GENDERED_LISTS = {
+    ("first-names", "female"): ("first_names_female",),
+    ("first-names", "male"): ("first_names_male",),
+    ("last-names", "female"): ("last_names_female", *UNISEX_SURNAMES),
+    ("last-names", "male"): ("last_names_male", "male_last_names", *UNISEX_SURNAMES),
+}
+ICELANDIC_ENDINGS = {"female": "dóttir", "male": "son"}
 
-    def next_option(elements: Collection[object]) -> object:
-        if _is_placeholder(elements):
-            raise LookupError
-        if not options:
-            options.extend(elements)
-        return options[len(answers)]
 
+def gendered_names(kind: str, locale: str, gender: str) -> list[str]:
+    """One gender's `first-names` or `last-names`, sorted; none if Faker cannot say."""
     people = _people(locale)
-    vars(people)["random_element"] = next_option
-    with suppress(LookupError):  # a placeholder, or one past the last option
-        for _ in range(MOST_ANSWERS):
-            answers.append(getattr(people, method)())
-    return _tidied(answers)
+    if kind == "last-names" and locale_code(locale) == "is_IS":
+        fathers = gathered(people, ["last_names_without_suffix"])
+        return sorted(father + ICELANDIC_ENDINGS[gender] for father in fathers)
+    return sorted(gathered(people, GENDERED_LISTS[kind, gender]))
 
-# %% ../../nbs/internals/io/people.ipynb #0a143770
+# %% ../../nbs/internals/io/people.ipynb #0424e3ba
 NAME_LISTS = {
-    "first-names": ("first_names", "first_names_female", "first_names_male"),
-    "female-names": ("first_names_female",),
-    "male-names": ("first_names_male",),
-    "last-names": (
-        "last_names",
-        "last_names_female",
-        "last_names_male",
-        "male_last_names",
-        "unisex_last_names",
-    ),
+    "first-names": ("first-names", GENDERS),
+    "female-names": ("first-names", ("female",)),
+    "male-names": ("first-names", ("male",)),
+    "last-names": ("last-names", GENDERS),
 }
 
 
-def listed_names(kind: str, locale: str) -> list[str]:
-    """The distinct names of a kind in `NAME_LISTS`, sorted."""
-    people = _people(locale)
-    lists = [getattr(people, attribute, ()) for attribute in NAME_LISTS[kind]]
-    found = [name for names in lists if not _is_placeholder(names) for name in names]
-    if not found and kind == "last-names":
-        for gender in GENDERS:
-            found += every_answer(f"last_name_{gender}", locale)
+def listed_names(dataset: str, locale: str) -> list[str]:
+    """The distinct names of a dataset in `NAME_LISTS`, sorted."""
+    kind, genders = NAME_LISTS[dataset]
+    found: set[str] = set()
+    for gender in genders:
+        found.update(gendered_names(kind, locale, gender))
+    if genders == GENDERS:
+        found |= gathered(_people(locale), [kind.replace("-", "_")])
     if not found:
-        raise ValueError(f"Faker has no list of {kind} for {locale_code(locale)}")
-    return _tidied(found)
+        raise ValueError(f"Faker has no list of {dataset} for {locale_code(locale)}")
+    return sorted(found)
 
 # %% ../../nbs/internals/io/people.ipynb #2c7036ef
 _FIELD = re.compile(r"\{\{\s*(\w+)\s*\}\}")
