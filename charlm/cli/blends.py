@@ -17,6 +17,7 @@ from .sources import Reader, model_from
 from ..core.archive import is_archive
 from ..core.checks import as_weights
 from ..io.inputs import open_input
+from ..io.people import NAME_LISTS
 from ..lm.model import LanguageModel
 
 # %% ../../nbs/internals/cli/blends.ipynb #570dc8b4
@@ -58,7 +59,7 @@ def is_saved_model(source: str) -> bool:
 
 def has_locales(source: str) -> bool:
     """Is `source` a dataset of Faker's?"""
-    return source in ("first-names", "last-names") and not Path(source).is_file()
+    return source in NAME_LISTS and not Path(source).is_file()
 
 
 def models_from(

@@ -17,6 +17,7 @@ from ..core.checks import as_weights
 from ..core.types import Floats, Ints, Text
 from ..generate.sampling import Walk
 from ..generate.source import Proposal
+from ..generate.summary import blend
 from .arguments import NotFitted, fitted, one_or_many
 from charlm.lm.mixture_parts import (
     Part,
@@ -29,7 +30,6 @@ from .mixture_proposal import mixed_proposal
 from charlm.lm.mixture_record import (
     MixtureRecord,
     PartList,
-    blended_summary,
     calibrate_on_held_out,
     scorer_without,
 )
@@ -42,8 +42,8 @@ from ..text.streams import BOUNDARY
 
 # %% auto #0
 __all__ = ['CLOSE_ENOUGH', 'MOST_ROUNDS', 'LEAST_LEARNED', 'best_weights', 'Joined', 'join', 'is_fitted', 'next_log_probs',
-           'symbol_log_probs', 'walk', 'proposal', 'part_lists', 'record', 'leaving_out', 'settings', 'facts',
-           'as_text', 'fitted_parts', 'Mixture', 'tuned', 'mix']
+           'symbol_log_probs', 'fragment_log_probs', 'walk', 'proposal', 'part_lists', 'record', 'leaving_out',
+           'settings', 'facts', 'as_text', 'fitted_parts', 'Mixture', 'tuned', 'mix']
 
 # %% ../../nbs/internals/lm/mixture.ipynb #e12bcced
 CLOSE_ENOUGH = 1e-7  # nats a symbol
@@ -111,6 +111,12 @@ def symbol_log_probs(model: Mixture, stream: Ints) -> Floats:
     return weighted_sum([part.symbol_log_probs(stream) for part in parts], weights)
 
 
+def fragment_log_probs(model: Mixture, stream: Ints) -> Floats:
+    """`symbol_log_probs`, with an empty context in place of each string's start."""
+    parts, weights, _, _ = fitted(model.joined)
+    return weighted_sum([part.fragment_log_probs(stream) for part in parts], weights)
+
+
 def walk(model: Mixture, context: Ints) -> Walk:
     """The model as a walk that starts after `context`, (symbols,)."""
     parts, weights, _, _ = fitted(model.joined)
@@ -134,7 +140,7 @@ def part_lists(model: Mixture) -> list[PartList]:
 def record(model: Mixture) -> TrainingRecord:
     """What the parts remember of their training strings, as one record."""
     parts, weights, _, _ = fitted(model.joined)
-    summary = blended_summary(parts, weights)
+    summary = blend([part.model.record.summary for part in parts], weights)
     return MixtureRecord(model, summary, model.lists, weights)
 
 
@@ -229,6 +235,7 @@ class Mixture(LanguageModel):
 
     next_log_probs = next_log_probs
     symbol_log_probs = symbol_log_probs
+    fragment_log_probs = fragment_log_probs
     walk = walk
     proposal = cached_property(proposal)
     lists = cached_property(part_lists)

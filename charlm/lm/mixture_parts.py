@@ -130,6 +130,13 @@ class Part:
         at_opening = self.opens.take(np.roll(stream, 1))  # a stream ends in a boundary
         return own + self.log_shares[at_opening, stream]
 
+    def fragment_log_probs(self, stream: Ints) -> Floats:
+        """The same with no starts, so that a string's first symbol opens nothing."""
+        own = self.model.fragment_log_probs(self.own_ids.take(stream))
+        previous = np.roll(stream, 1)
+        at_opening = np.where(previous == BOUNDARY, 0, self.opens.take(previous))
+        return own + self.log_shares[at_opening, stream]
+
 # %% ../../nbs/internals/lm/mixture_parts.ipynb #930bccb1
 def _stand_in(model: LanguageModel) -> int:
     """The id that `model` reads in place of a symbol that it lacks."""
