@@ -27,6 +27,14 @@ def test_several_sources_are_blended(generate, names):
     assert equal.out == generate("names.txt last-names --mix 50%,50% --seed 0").out
 
 
+@pytest.mark.parametrize("dataset", ["female-names", "male-names", "first-names"])
+def test_a_locale_goes_to_the_source_that_has_one(generate, names, dataset):
+    lists = [names, charlm.datasets.load(dataset, "fi_FI")]
+    expected = mix(NGram().fit(each) for each in lists).generate(seed=0)
+    result = generate(f"names.txt {dataset} --locale fi_FI --seed 0")
+    assert result.out.splitlines() == expected
+
+
 def test_a_saved_blend_is_a_source(generate, names):
     model = mix([NGram(2), NGram(4)]).fit(names)
     model.save("blend.charlm")

@@ -1,16 +1,17 @@
-"""What every language model promises."""
+"""What every language model promises, over characters and over tokens."""
 
 import copy
 import itertools
 import math
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pytest
 from reference import fits
 
 import charlm
-from charlm import AddK, KneserNey, LogLinearLM, NGram, WittenBell
+from charlm import AddK, KneserNey, LogLinearLM, NGram, WittenBell, mix
 from charlm.lm.model import LanguageModel
 
 MODELS = {
@@ -22,46 +23,98 @@ MODELS = {
     "kneser-ney": NGram(4, KneserNey()),
     "default": NGram(),
     "log-linear": LogLinearLM(),
+    "mixture": mix([NGram(2, WittenBell()), NGram(4)], [1, 2]),
+    "mixture of kinds": mix([NGram(3), LogLinearLM()]),
 }
 TINY = ["ab", "bb", "abba", "a", "bab", "ab", "aab"]
 
 
+def as_tokens(string):
+    """A token of two characters for each character, with its case."""
+    return [f"{character}1" for character in string.replace(" ", "_")]
+
+
+@cache
+def fitted_to_names(kind, spell):
+    names = charlm.datasets.load("first-names")
+    return copy.copy(MODELS[kind]).fit(map(spell, names))
+
+
+@pytest.fixture(params=[str, as_tokens], ids=["characters", "tokens"])
+def spell(request):
+    return request.param
+
+
 @pytest.fixture(params=MODELS)
-def unfitted(request):
-    return copy.copy(MODELS[request.param])
+def kind(request):
+    return request.param
 
 
 @pytest.fixture
-def model(unfitted, names):
-    return unfitted.fit(names)
+def unfitted(kind):
+    return copy.copy(MODELS[kind])
 
 
-def test_log_prob_is_the_sum_of_next_probs(model):
-    for name in ["maria", "gian luca", "xq", "", "añna"]:
+@pytest.fixture
+def model(kind, spell):
+    return copy.copy(fitted_to_names(kind, spell))
+
+
+@pytest.fixture
+def strings(names, spell):
+    return list(map(spell, names))
+
+
+def test_log_prob_is_the_sum_of_next_probs(model, spell):
+    for name in map(spell, ["maria", "gian luca", "xq", "", "añna"]):
         steps = [model.next_probs(name[:i]) for i in range(len(name) + 1)]
         assert np.allclose([sum(step.values()) for step in steps], 1)
         probs = [
             step.get(symbol, step[charlm.UNKNOWN])
             for step, symbol in zip(steps, [*name, charlm.END])
         ]
-        assert math.isclose(
-            math.exp(model.log_prob(name)), math.prod(probs), rel_tol=1e-6
-        )
+        # An empty list of tokens would be taken for no strings at all.
+        log_prob = model.log_prob(name) if name != [] else model.log_prob([name])[0]
+        assert math.isclose(math.exp(log_prob), math.prod(probs), rel_tol=1e-6)
         assert np.allclose(model.explain(name).probability, probs)
 
 
-def test_the_quick_scorer_equals_the_one_method(model, names):
-    stream = model.alphabet.encode([name[::-1] for name in names] + names + ["", "ñ"])
+def test_the_quick_scorer_equals_the_one_method(model, strings, spell):
+    backwards = [string[::-1] for string in strings]
+    stream = model.alphabet.encode([*backwards, *strings, spell(""), spell("ñ")])
     assert np.allclose(
         model.symbol_log_probs(stream), LanguageModel.symbol_log_probs(model, stream)
     )
 
 
-def test_a_score_does_not_depend_on_its_batch(model, names):
-    together = model.log_prob(names * 10)
+def test_a_score_does_not_depend_on_its_batch(model, strings):
+    together = model.log_prob(strings * 10)
     assert np.allclose(
-        together[-20:], [model.log_prob(name) for name in names[-20:]], rtol=1e-12
+        together[-20:], [model.log_prob(each) for each in strings[-20:]], rtol=1e-12
     )
+
+
+def test_a_list_is_explained_in_one_table(model, spell):
+    strings = [spell("Ada"), spell("xñ"), spell("Ada")]
+    table = model.explain(strings)
+    separator = " " if model.alphabet.tokens else ""
+    labels = [separator.join(each) for each in strings for _ in [*each, charlm.END]]
+    assert table.pop("string").tolist() == labels
+    rows = [row for each in strings for row in model.explain(each).to_dict("records")]
+    assert table.to_dict("records") == [pytest.approx(row) for row in rows]
+
+
+def test_scoring_can_leave_out_the_end(model, strings):
+    few = strings[:5]
+    ends = [model.next_probs(each)[charlm.END] for each in few]
+    without = model.log_prob(few, eos=False)
+    assert np.allclose(without + np.log(ends), model.log_prob(few))
+    n_symbols = sum(map(len, few))
+    assert np.isclose(model.loss(few, eos=False), -without.sum() / n_symbols)
+    assert np.allclose(model.score(few, eos=False).log_prob, without)
+    surprises = model.explain(few, eos=False).surprise
+    assert len(surprises) == n_symbols
+    assert np.isclose(surprises.sum(), -without.sum())
 
 
 def test_sample_frequencies_fit_log_prob(unfitted):
@@ -92,20 +145,20 @@ def test_a_seed_fixes_the_draws_and_no_global_state_is_used(model):
     assert np.array_equal(before, np.random.get_state()[1])  # noqa: NPY002
 
 
-def test_generated_strings_are_new_and_distinct(model, names):
+def test_generated_strings_are_new_and_distinct(model, strings):
+    def lowered(strings):
+        return {"".join(string).lower() for string in strings}
+
     made = model.generate(200, seed=0)
-    assert (
-        len({name.lower() for name in made} - {name.lower() for name in names} - {""})
-        == len(made)
-        == 200
-    )
+    assert len(lowered(made) - lowered(strings) - {""}) == len(made) == 200
 
 
-def test_save_and_load_are_exact(model, names, tmp_path):
+def test_save_and_load_are_exact(model, strings, spell, tmp_path):
     model.save(tmp_path / "model.charlm")
     loaded = charlm.load(tmp_path / "model.charlm")
     assert repr(loaded) == repr(model)
-    assert np.array_equal(loaded.log_prob([*names, "ñ"]), model.log_prob([*names, "ñ"]))
+    scored = [*strings, spell("ñ")]
+    assert np.array_equal(loaded.log_prob(scored), model.log_prob(scored))
     assert loaded.generate(30, seed=0) == model.generate(30, seed=0)
 
 
@@ -147,11 +200,11 @@ def test_an_unfitted_model_cannot_draw_or_save(unfitted, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_failed_fit_keeps_the_earlier_model(model):
-    before = model.log_prob("anna")
+def test_a_failed_fit_keeps_the_earlier_model(model, spell):
+    before = model.log_prob(spell("anna"))
     with pytest.raises(ValueError, match="empty"):
         model.fit([])
-    assert model.log_prob("anna") == before
+    assert model.log_prob(spell("anna")) == before
 
 
 def test_a_model_of_tokens_needs_no_prefix(unfitted):
@@ -160,3 +213,13 @@ def test_a_model_of_tokens_needs_no_prefix(unfitted):
     assert model.complete(k=1) == model.complete([], k=1)
     assert model.continue_text(length=2, seed=0) == model.continue_text([], 2, seed=0)
     assert len(model.log_prob([])) == 0
+
+
+@pytest.mark.parametrize(
+    "call", ["loss", "perplexity", "log_prob", "score", "next_probs", "explain"]
+)
+def test_sentences_that_were_not_split_are_refused(kind, call):
+    method = getattr(fitted_to_names(kind, as_tokens), call)
+    for unsplit in (["a1 d1 a1", "u1 g1 o1"], ["a1", "d1 a1"], "a1 d1 a1"):
+        with pytest.raises(ValueError, match="split each string"):
+            method(unsplit)

@@ -13,6 +13,7 @@ from reference import fits
 
 import charlm
 from charlm import END, UNKNOWN, AddK, GibberishDetector, LogLinearLM, NGram, mix
+from charlm.generate.summary import is_fragment
 from charlm.lm.held_out import calibration_of
 from charlm.lm.model import LanguageModel
 from charlm.ngram.lanes import score_stream
@@ -190,6 +191,39 @@ def test_names_are_new_to_every_list(lists):
     for model in (mix(parts), mix([parts[0], NGram(5).fit(lists[1])])):
         assert not known & {name.lower() for name in model.generate(300, seed=0)}
         assert len(model.generate(5, min_distance=2, suffix="ski", seed=0)) == 5
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_the_lists_count_by_weight_and_not_by_size(lists, tmp_path, is_saved):
+    doubled = [f"{a} {b}" for a, b in zip(lists[0][::7], lists[0][::-5])]
+    model = mix([NGram(3).fit(doubled), NGram(3).fit(lists[1])], [0.6, 0.4])
+    if is_saved:
+        model.save(tmp_path / "model")
+        model = charlm.load(tmp_path / "model")
+    summary = model.record.summary
+    means = [np.mean(list(map(len, each))) for each in (doubled, lists[1])]
+    mean = np.average(summary.lengths, weights=summary.length_weights)
+    assert mean == pytest.approx(0.6 * means[0] + 0.4 * means[1])
+    assert summary.spaced_weights.sum() == pytest.approx(0.6, abs=0.01)
+    pieces = model.alphabet.encode([doubled[0][1:], lists[1][0][:-1]])
+    assert is_fragment(pieces, model.alphabet, summary).all()
+
+
+def test_scores_without_a_start_are_mixed_too(models):
+    parts = [NGram(2).fit(SECOND), models["five"]]
+    by_part = [part.explain("cabc", bos=False).probability for part in parts]
+    mixed = mix(parts, [3, 1]).explain("cabc", bos=False).probability
+    assert np.allclose(mixed, 0.75 * by_part[0] + 0.25 * by_part[1])
+    with pytest.raises(ValueError, match="LogLinearLM predicts from the start"):
+        mix([models["five"], models["log-linear"]]).log_prob("ab", bos=False)
+
+
+def test_without_a_start_the_first_symbol_is_not_taken_for_a_capital(models):
+    lower, keeping = models["five"], models["keeping"]
+    edges = {"bos": False, "eos": False}
+    probs = [math.exp(part.log_prob("b", **edges)) for part in (lower, keeping)]
+    mixed = mix([lower, keeping]).log_prob("b", **edges)
+    assert math.exp(mixed) == pytest.approx(np.mean(probs))
 
 
 def test_em_recovers_weights_and_beats_each_part(blend):
