@@ -22,6 +22,7 @@ from charlm.io.people import (
     usual_layout,
 )
 from .lm.ngram import NGram
+from .text.running_text import FEWEST_ENTRIES
 
 # %% ../nbs/internals/provider.ipynb #4709bea9
 LARGEST_POOL = 2_000
@@ -33,7 +34,7 @@ def invent(examples: list[str], real: list[str]) -> list[str]:
     """Names in the style of `examples`, and not among `real`; always the same."""
     size = min(LARGEST_POOL, INVENTED_PER_REAL * len(examples))
     model = NGram().fit(examples)
-    if model.order < LEAST_ORDER:
+    if model.automaton.order < LEAST_ORDER:
         model = NGram(LEAST_ORDER).fit(examples)
     return model.generate(size, seed=0, avoid=real)
 
@@ -66,7 +67,8 @@ def gendered_pool(kind: str, locale: str, gender: str) -> list[str]:
     """Names of one kind for the whole name of someone `female` or `male`."""
     real = listed_names(kind, locale)
     own = gendered_names(kind, locale, gender) or real
-    if kind == "last-names" and median(map(len, own)) == 1:
+    is_hard_to_imitate = median(map(len, own)) == 1 or len(real) < FEWEST_ENTRIES
+    if kind == "last-names" and is_hard_to_imitate:
         return own
     if own == real:
         return name_pool(kind, locale)
@@ -137,7 +139,7 @@ class InventedNames(BaseProvider):
         Returns:
             The two names, in the order and with the spacing that Faker uses most
             for the locale. Where surnames are one character long, as in Chinese
-            and Korean, the surname is a real one.
+            and Korean, or Faker has under 20, the surname is a real one.
 
         Example:
             >>> from faker import Faker

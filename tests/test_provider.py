@@ -75,3 +75,8 @@ def test_our_lists_hold_what_faker_gives_each_gender():
 @pytest.mark.parametrize("locale", ["gu_IN", "ha_NG", "ig_NG", "lt_LT", "vi_VN"])
 def test_the_shortest_lists_still_give_varied_names(locale):
     assert len(set(whole_names(locale, 50))) > 35
+
+
+def test_a_handful_of_surnames_are_used_as_they_are():
+    surnames = {name.split(" ")[-1] for name in whole_names("vi_VN")}
+    assert surnames == set(listed_names("last-names", "vi_VN"))
