@@ -10,31 +10,28 @@ from collections.abc import Callable
 import numpy as np
 
 from ..core.types import Bools, Floats, Ints
+from .effort import draws_in_a_moment
+from charlm.generate.merit import (
+    FRAGMENT,
+    GOOD,
+    borrowing_costs,
+    grades_of,
+    ranks_within,
+    sameness_costs,
+)
+from .request import Request
 from .shapes import N_BANDS, N_SHAPES, shapes_of
 from .source import Source
-from .summary import is_copy, is_fragment
+from .summary import is_copy
+from ..ngram.lanes import score_stream
 from ..text.fingerprints import fingerprint, is_among
 from ..text.streams import keep_strings, string_spans, take_strings
 
 # %% auto #0
-__all__ = ['FAMILIAR_ORDERS', 'GOOD', 'FRAGMENT', 'CHOICE', 'SPACE_GAP', 'grades_of', 'Pool', 'feasible', 'first_of_each',
-           'log_probs_of', 'choose']
-
-# %% ../../nbs/internals/generate/pool.ipynb #eb82647c
-FAMILIAR_ORDERS = (4, 3, 2)
-GOOD = 1  # the worst grade that is not worth drawing again for
-FRAGMENT = len(FAMILIAR_ORDERS) + 1
-
-
-def grades_of(stream: Ints, source: Source) -> Ints:
-    """The grade of each string of `stream`, (strings,)."""
-    grades = np.where(is_fragment(stream, source.alphabet, source.summary), FRAGMENT, 0)
-    for order in FAMILIAR_ORDERS:
-        grades += ~source.proposal.seen.cover(stream, order)
-    return grades
+__all__ = ['CHOICE', 'SPACE_GAP', 'GRADE_COST', 'HALF_COSTS_AT', 'Pool', 'feasible', 'first_of_each', 'merits_of', 'choose']
 
 # %% ../../nbs/internals/generate/pool.ipynb #75f79db6
-CHOICE = 3
+CHOICE = 6
 
 
 class Pool:
@@ -59,7 +56,7 @@ class Pool:
 
     def lacking(self, choice: int = CHOICE) -> Bools:
         """Which shapes have under `choice` good candidates a place, (N_SHAPES,)."""
-        n_good = np.bincount(self.shapes[self.grades <= GOOD], minlength=N_SHAPES)
+        n_good = np.bincount(self.shapes[self.grades == GOOD], minlength=N_SHAPES)
         return np.asarray(n_good < choice * self.quotas)
 
     def add(self, stream: Ints) -> None:
@@ -100,27 +97,48 @@ def feasible(quotas: Ints, available: Ints) -> Ints:
 
 def first_of_each(rows: Ints, shapes: Ints, limits: Ints) -> Ints:
     """Of `rows`, the first `limits[shape]` of each shape. `shapes` is of all rows."""
-    rows = rows[shapes[rows].argsort(kind="stable")]
-    ascending = shapes[rows]
-    rank = np.arange(len(rows)) - ascending.searchsorted(ascending)
-    return rows[rank < limits[ascending]]
+    row_shapes = shapes[rows]
+    return rows[ranks_within(row_shapes) < limits[row_shapes]]
 
 # %% ../../nbs/internals/generate/pool.ipynb #4c88444f
-def log_probs_of(stream: Ints, source: Source) -> Floats:
-    """The log-probability of each string of `stream`, (strings,)."""
+GRADE_COST = 2.0  # nats
+HALF_COSTS_AT = 1500  # strings
+
+
+def merits_of(pool: Pool, rows: Ints, quotas: Ints, request: Request) -> Floats:
+    """The merit of each of the candidates `rows`, (rows,)."""
+    source = pool.source
+    stream = take_strings(np.concatenate(pool.streams), rows)
+    is_short = len(rows) <= draws_in_a_moment(request)
+    if is_short:
+        by_symbol = source.symbol_log_probs(stream)
+    else:
+        by_symbol = score_stream(source.proposal.automaton, stream)
     starts, _ = string_spans(stream)
-    return np.add.reduceat(source.symbol_log_probs(stream), starts)
+    merits = np.add.reduceat(by_symbol, starts) / request.options.temperature
+    merits -= GRADE_COST * pool.grades[rows]
+    if not is_short:
+        return merits
 
+    share_of_choice = len(rows) / (CHOICE * pool.n)
+    fading = share_of_choice * HALF_COSTS_AT / (HALF_COSTS_AT + pool.n)
+    merits -= fading * borrowing_costs(stream, source)
+    best_first = np.argsort(-merits)
+    shapes = pool.shapes[rows[best_first]]
+    standings = (ranks_within(shapes) + 0.5) / quotas[shapes]
+    in_line = best_first[standings.argsort(kind="stable")]
+    merits[in_line] -= fading * sameness_costs(take_strings(stream, in_line), source)
+    return merits
 
-def choose(pool: Pool) -> Ints:
+# %% ../../nbs/internals/generate/pool.ipynb #31995e55
+def choose(pool: Pool, request: Request) -> Ints:
     """The rows of the `pool.n` candidates to return. The pool must have as many."""
-    stream = np.concatenate(pool.streams)
     shapes, grades = pool.shapes, pool.grades
-    by_grade = grades.argsort(kind="stable")
+    shuffled = request.rng.permutation(len(grades))
+    by_grade = shuffled[grades[shuffled].argsort(kind="stable")]
     usable = by_grade[: max(pool.n, np.count_nonzero(grades < FRAGMENT))]
     quotas = feasible(pool.quotas, np.bincount(shapes[usable], minlength=N_SHAPES))
 
     shortlist = first_of_each(usable, shapes, CHOICE * quotas)
-    log_probs = log_probs_of(take_strings(stream, shortlist), pool.source)
-    ranked = shortlist[np.lexsort((-log_probs, grades[shortlist]))]
-    return first_of_each(ranked, shapes, quotas)
+    merits = merits_of(pool, shortlist, quotas, request)
+    return first_of_each(shortlist[np.argsort(-merits)], shapes, quotas)

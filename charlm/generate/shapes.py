@@ -40,14 +40,16 @@ def shapes_of(stream: Ints, source: Source) -> Ints:
     return shapes
 
 
-def list_weights(summary: TrainingSummary, shortest: int, longest: int) -> Floats:
-    """The weight of the list's entries of each shape, within limits: (N_SHAPES,)."""
-    within = (summary.lengths >= max(shortest, 1)) & (summary.lengths <= longest)
-    bands = band_of(summary.lengths)
-    totals = np.bincount(bands, summary.length_weights * within, N_BANDS)
+def list_weights(summary: TrainingSummary) -> Floats:
+    """The weight of the list's entries of each shape, (N_SHAPES,).
+
+    An entry of an unusual length counts at the nearest usual one.
+    """
+    bands = band_of(summary.lengths.clip(*summary.usual_lengths))
+    totals = np.bincount(bands, summary.length_weights, N_BANDS)
     spaced = np.zeros(N_BANDS)
     if summary.spaced_weights is not None:
-        spaced += np.bincount(bands, summary.spaced_weights * within, N_BANDS)
+        spaced += np.bincount(bands, summary.spaced_weights, N_BANDS)
     return np.append((totals - spaced).clip(min=0), spaced)
 
 # %% ../../nbs/internals/generate/shapes.ipynb #c878ce97
@@ -72,8 +74,7 @@ def wanted_weights(request: Request) -> Floats:
     """How much each shape is wanted, (N_SHAPES,). The scale is arbitrary."""
     source = request.source
     if request.acceptor is None:
-        weights = list_weights(source.summary, *source.summary.usual_lengths)
-        return weights if weights.any() else np.ones(N_SHAPES)
+        return list_weights(source.summary)
 
     guided = request.sampler(USUAL_LENGTH)
     if guided.log_chance == -np.inf:
@@ -81,7 +82,7 @@ def wanted_weights(request: Request) -> Floats:
     free = free_sampler(source, request.options, guided.longest + 1, request.rng)
     fitting = pilot_counts(guided, request)
     chance = fitting / pilot_counts(free, request).clip(min=1)
-    weights = chance * list_weights(source.summary, request.shortest, request.longest)
+    weights = chance * list_weights(source.summary)
     if weights.any():
         return np.asarray(weights)
     middle = band_of(np.array(source.summary.usual_lengths)).mean()

@@ -11,6 +11,7 @@ import numpy as np
 from ..core.types import Bools, Ints
 from .automaton import Automaton, build_automaton
 from .counts import Counts
+from .graph import EMPTY_CONTEXT
 from .lanes import score_stream
 from .smoothing import AddK
 from ..text.streams import string_spans
@@ -20,6 +21,7 @@ class SeenNgrams:
     """The n-grams of some count tables, as a test for strings."""
 
     def __init__(self, counts: Counts) -> None:
+        self.order = len(counts.tables)  # the highest
         self._counts = counts
         self._automata: dict[int, Automaton] = {}  # by order, built when first needed
 
@@ -28,11 +30,25 @@ class SeenNgrams:
 
         An order above the highest that was counted means that highest one.
         """
-        order = min(order, len(self._counts.tables))
+        log_probs = score_stream(self._strict(min(order, self.order)), stream)
+        starts, _ = string_spans(stream)
+        return np.isfinite(np.add.reduceat(log_probs, starts))
+
+    def cover_inside(self, stream: Ints) -> Bools:
+        """`cover` at the highest order, for strings that need not start or end one."""
+        automaton = self._strict(self.order)
+        starts, sizes = string_spans(stream)
+        states = np.full(len(starts), EMPTY_CONTEXT)
+        covered = np.ones(len(starts), bool)
+        for place in range(sizes.max(initial=1) - 1):
+            rows = np.flatnonzero(covered & (sizes - 1 > place))
+            symbols = stream[starts[rows] + place]
+            log_probs, states[rows] = automaton.step(states[rows], symbols)
+            covered[rows] = np.isfinite(log_probs)
+        return covered
+
+    def _strict(self, order: int) -> Automaton:
         if order not in self._automata:
             unsmoothed = build_automaton(self._counts, AddK(0), order)
             self._automata[order] = unsmoothed.strict(order)
-        log_probs = score_stream(self._automata[order], stream)
-        starts, _ = string_spans(stream)
-        string_log_probs = np.add.reduceat(log_probs, starts)
-        return np.isfinite(string_log_probs)
+        return self._automata[order]
