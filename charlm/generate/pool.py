@@ -28,7 +28,7 @@ from ..text.fingerprints import fingerprint, is_among
 from ..text.streams import keep_strings, string_spans, take_strings
 
 # %% auto #0
-__all__ = ['CHOICE', 'SPACE_GAP', 'GRADE_COST', 'HALF_COSTS_AT', 'Pool', 'feasible', 'first_of_each', 'merits_of', 'choose']
+__all__ = ['CHOICE', 'SPACE_GAP', 'GRADE_COST', 'Pool', 'feasible', 'first_of_each', 'merits_of', 'choose']
 
 # %% ../../nbs/internals/generate/pool.ipynb #75f79db6
 CHOICE = 6
@@ -102,7 +102,6 @@ def first_of_each(rows: Ints, shapes: Ints, limits: Ints) -> Ints:
 
 # %% ../../nbs/internals/generate/pool.ipynb #4c88444f
 GRADE_COST = 2.0  # nats
-HALF_COSTS_AT = 1500  # strings
 
 
 def merits_of(pool: Pool, rows: Ints, quotas: Ints, request: Request) -> Floats:
@@ -120,14 +119,12 @@ def merits_of(pool: Pool, rows: Ints, quotas: Ints, request: Request) -> Floats:
     if not is_short:
         return merits
 
-    share_of_choice = len(rows) / (CHOICE * pool.n)
-    fading = share_of_choice * HALF_COSTS_AT / (HALF_COSTS_AT + pool.n)
-    merits -= fading * borrowing_costs(stream, source)
+    merits -= borrowing_costs(stream, source)
     best_first = np.argsort(-merits)
     shapes = pool.shapes[rows[best_first]]
     standings = (ranks_within(shapes) + 0.5) / quotas[shapes]
     in_line = best_first[standings.argsort(kind="stable")]
-    merits[in_line] -= fading * sameness_costs(take_strings(stream, in_line), source)
+    merits[in_line] -= sameness_costs(take_strings(stream, in_line), source)
     return merits
 
 # %% ../../nbs/internals/generate/pool.ipynb #31995e55

@@ -92,9 +92,13 @@ def wanted_weights(request: Request) -> Floats:
 # %% ../../nbs/internals/generate/shapes.ipynb #a2a39b22
 def quotas_for(weights: Floats, n: int, rng: np.random.Generator) -> Ints:
     """How many of `n` strings should have each shape, (N_SHAPES,)."""
-    ends = weights.cumsum()
-    points_before = np.floor(n * (ends / ends[-1]) + rng.random()).clip(max=n)
-    return np.diff(points_before.astype(int), prepend=0)
+    start = rng.random()
+    steps = np.arange(n)
+    points = (steps + np.where(steps < n / 2, start, 1 - start)) / n
+    wanted = np.flatnonzero(weights)
+    ends = weights[wanted].cumsum()
+    shapes = wanted[(ends / ends[-1]).searchsorted(points)]
+    return np.bincount(shapes, minlength=N_SHAPES)
 
 # %% ../../nbs/internals/generate/shapes.ipynb #aaa6781a
 GOLDEN_STEP = (5**0.5 - 1) / 2

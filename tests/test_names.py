@@ -1,0 +1,171 @@
+"""With no options, `generate` gives names that are like the list's, and its own."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+import charlm
+
+MOST_PIECES = 0.05
+TOLERANCE = 0.07
+
+
+def towns(locale):
+    return import_module(f"faker.providers.address.{locale}").Provider.cities
+
+
+LISTS = {
+    "German first names": lambda: charlm.datasets.load("first-names", locale="de_DE"),
+    "Finnish surnames": lambda: charlm.datasets.load("last-names", locale="fi_FI"),
+    "Italian surnames": lambda: charlm.datasets.load("last-names", locale="it_IT"),
+    "Czech towns": lambda: towns("cs_CZ"),
+}
+
+
+@cache
+def split(name, size=None):
+    """Training names, of which there are `size` if it is given, and held-out ones."""
+    train, held_out = charlm.split(sorted(set(LISTS[name]())), (0.8, 0.2), seed=0)
+    shuffled = np.random.default_rng(0).permutation(train).tolist()
+    return shuffled[:size], held_out
+
+
+@cache
+def fitted(name, size=None, kind=charlm.NGram):
+    return kind().fit(split(name, size)[0])
+
+
+def share_of_pieces(names, entries):
+    text = "\n".join(entries).casefold()
+    return np.mean([name.casefold() in text for name in names])
+
+
+def mean_length(names, weights=None):
+    return np.average([len(name) for name in names], weights=weights)
+
+
+def share_spaced(names):
+    return np.mean([" " in name for name in names])
+
+
+def assert_like_the_list(model, names, train, held_out):
+    assert share_of_pieces(names, train) <= MOST_PIECES
+    assert mean_length(names) == pytest.approx(mean_length(train), rel=TOLERANCE)
+    spaced = pytest.approx(share_spaced(train), rel=TOLERANCE, abs=2 / len(names))
+    assert share_spaced(names) == spaced
+    assert model.log_prob(names).mean() >= model.log_prob(held_out).mean()
+
+
+@pytest.mark.parametrize("n", [20, 1000])
+@pytest.mark.parametrize("size", [150, None])
+@pytest.mark.parametrize("name", LISTS)
+def test_an_ngram_follows_its_list(name, size, n):
+    model = fitted(name, size)
+    assert_like_the_list(model, model.generate(n, seed=0), *split(name, size))
+
+
+@pytest.mark.parametrize("name", ["Italian surnames", "Czech towns"])
+@pytest.mark.parametrize("kind", [charlm.NGram, charlm.LogLinearLM])
+def test_a_saved_model_follows_its_list_without_holding_it(name, kind, tmp_path):
+    train, held_out = split(name, 150)
+    model, path = fitted(name, 150, kind), tmp_path / "names.charlm"
+    names = model.generate(200, seed=0)
+    assert_like_the_list(model, names, train, held_out)
+
+    model.save(path)
+    assert charlm.load(path).generate(200, seed=0) == names
+    with ZipFile(path) as archive:
+        saved = b"".join(map(archive.read, archive.namelist())).lower()
+    long_entries = [entry.lower().encode() for entry in train if len(entry) > 5]
+    assert not any(entry in saved for entry in long_entries)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_first_few_names_are_typical_too(seed):
+    name = "Italian surnames"
+    usual = pytest.approx(mean_length(split(name)[0]), rel=TOLERANCE)
+    assert mean_length(fitted(name).generate(6, seed=seed)) == usual
+    assert mean_length(fitted(name).generate(500, seed=seed)[:20]) == usual
+
+
+def test_lengths_follow_the_weights():
+    train, _ = split("Italian surnames")
+    weights = [10 if len(entry) > 8 else 1 for entry in train]
+    names = charlm.NGram(4).fit(train, weights=weights).generate(300, seed=0)
+    assert mean_length(names) == pytest.approx(mean_length(train, weights), rel=0.02)
+    assert share_of_pieces(names, train) <= MOST_PIECES
+
+
+def test_tokens_follow_their_list():
+    train, _ = split("Italian surnames")
+    pairs = [[name[i : i + 2] for i in range(0, len(name), 2)] for name in train]
+    names = charlm.NGram(3).fit(pairs).generate(300, seed=0)
+    assert mean_length(names) == pytest.approx(mean_length(pairs), rel=TOLERANCE)
+    written, entries = ([f" {' '.join(s)} " for s in part] for part in (names, pairs))
+    assert share_of_pieces(written, entries) <= MOST_PIECES
+
+
+def test_a_name_is_new_whatever_its_case(tmp_path):
+    train, _ = split("German first names")
+    mixed = [name if row % 10 else name.lower() for row, name in enumerate(train)]
+    model = charlm.NGram(5).fit(mixed)
+    model.save(tmp_path / "mixed.charlm")
+    for each in (model, charlm.load(tmp_path / "mixed.charlm")):
+        names = {name.lower() for name in each.generate(1000, seed=0)}
+        assert len(names - {name.lower() for name in train}) == 1000
+
+
+@pytest.mark.parametrize(
+    "options", [{"prefix": "Ca"}, {"suffix": "ini"}, {"pattern": "[bm].*o"}]
+)
+def test_constrained_names_are_no_pieces_and_have_usual_lengths(options):
+    name = "Italian surnames"
+    train, _ = split(name)
+    names = fitted(name).generate(50, seed=0, **options)
+    assert share_of_pieces(names, train) <= MOST_PIECES
+    assert mean_length(names) == pytest.approx(mean_length(train), rel=0.15)
+
+
+def test_few_names_are_an_entry_with_a_letter_added_or_changed():
+    train, _ = split("Italian surnames", 150)
+    names = fitted("Italian surnames", 150).generate(200, seed=0)
+    assert not any(name[:-1] in train for name in names)
+    nearest = cdist(names, train, scorer=Levenshtein.distance).min(axis=1)
+    assert np.mean(nearest == 1) < 0.25
+
+
+def test_names_vary_within_a_batch_and_between_batches():
+    batches = [fitted("Italian surnames").generate(20, seed=seed) for seed in range(10)]
+    for names in batches:
+        assert max(Counter(name[:3] for name in names).values()) <= 3
+    assert len({name for names in batches for name in names}) >= 180
+
+
+def test_a_higher_temperature_gives_bolder_names():
+    model = fitted("Italian surnames")
+    batches = [model.generate(100, temperature=t, seed=0) for t in (0.5, 1, 2)]
+    safe, usual, bold = (model.log_prob(names).mean() for names in batches)
+    assert safe > usual > bold + 1
+
+
+def test_brackets_are_closed():
+    train, _ = split("Italian surnames")
+    entries = [*train, *(f"{name} (Po)" for name in train[:50])]
+    names = charlm.NGram(3).fit(entries).generate(300, seed=0)
+    assert any("(" in name for name in names)
+    assert all(name.count("(") == name.count(")") for name in names)
+
+
+def test_ngrams_stand_in_for_a_missing_table_of_fragments():
+    """Files of format 1, and ARPA files, have none."""
+    train, held_out = split("Italian surnames")
+    model = charlm.NGram(5).fit(train)
+    model.record.summary = replace(model.record.summary, fragments=())
+    assert_like_the_list(model, model.generate(300, seed=0), train, held_out)
