@@ -28,7 +28,7 @@ from ..text.fingerprints import fingerprint, is_among
 from ..text.streams import keep_strings, string_spans, take_strings
 
 # %% auto #0
-__all__ = ['CHOICE', 'SPACE_GAP', 'GRADE_COST', 'Pool', 'feasible', 'first_of_each', 'merits_of', 'choose']
+__all__ = ['CHOICE', 'SPACE_GAP', 'MOST_MOVED', 'Pool', 'feasible', 'first_of_each', 'merits_of', 'final_quotas', 'choose']
 
 # %% ../../nbs/internals/generate/pool.ipynb #75f79db6
 CHOICE = 6
@@ -101,9 +101,6 @@ def first_of_each(rows: Ints, shapes: Ints, limits: Ints) -> Ints:
     return rows[ranks_within(row_shapes) < limits[row_shapes]]
 
 # %% ../../nbs/internals/generate/pool.ipynb #4c88444f
-GRADE_COST = 2.0  # nats
-
-
 def merits_of(pool: Pool, rows: Ints, quotas: Ints, request: Request) -> Floats:
     """The merit of each of the candidates `rows`, (rows,)."""
     source = pool.source
@@ -115,7 +112,7 @@ def merits_of(pool: Pool, rows: Ints, quotas: Ints, request: Request) -> Floats:
         by_symbol = score_stream(source.proposal.automaton, stream)
     starts, _ = string_spans(stream)
     merits = np.add.reduceat(by_symbol, starts) / request.options.temperature
-    merits -= GRADE_COST * pool.grades[rows]
+
     if not is_short:
         return merits
 
@@ -128,14 +125,29 @@ def merits_of(pool: Pool, rows: Ints, quotas: Ints, request: Request) -> Floats:
     return merits
 
 # %% ../../nbs/internals/generate/pool.ipynb #31995e55
+MOST_MOVED = 0.03  # of the places
+
+
+def final_quotas(pool: Pool, by_grade: Ints) -> Ints:
+    """The places to fill, (N_SHAPES,), given all the rows in order of grade."""
+    good = pool.shapes[pool.grades == GOOD]
+    if len(good) >= pool.n:
+        quotas = feasible(pool.quotas, np.bincount(good, minlength=N_SHAPES))
+        change = quotas - pool.quotas
+        keeps_spaced = change[N_BANDS:].sum() == 0
+        if keeps_spaced and change.clip(min=0).sum() <= MOST_MOVED * pool.n:
+            return quotas
+    usable = by_grade[: max(pool.n, np.count_nonzero(pool.grades < FRAGMENT))]
+    return feasible(pool.quotas, np.bincount(pool.shapes[usable], minlength=N_SHAPES))
+
+# %% ../../nbs/internals/generate/pool.ipynb #65601f4f
 def choose(pool: Pool, request: Request) -> Ints:
     """The rows of the `pool.n` candidates to return. The pool must have as many."""
     shapes, grades = pool.shapes, pool.grades
     shuffled = request.rng.permutation(len(grades))
     by_grade = shuffled[grades[shuffled].argsort(kind="stable")]
-    usable = by_grade[: max(pool.n, np.count_nonzero(grades < FRAGMENT))]
-    quotas = feasible(pool.quotas, np.bincount(shapes[usable], minlength=N_SHAPES))
-
-    shortlist = first_of_each(usable, shapes, CHOICE * quotas)
+    quotas = final_quotas(pool, by_grade)
+    shortlist = first_of_each(by_grade, shapes, CHOICE * quotas)
     merits = merits_of(pool, shortlist, quotas, request)
-    return first_of_each(shortlist[np.argsort(-merits)], shapes, quotas)
+    ranked = shortlist[np.lexsort((-merits, grades[shortlist]))]
+    return first_of_each(ranked, shapes, quotas)
