@@ -21,7 +21,7 @@ def reference_model(strings, order, smoother, size, weights=None):
                 counts[text[stop - n : stop]] += weight
     if isinstance(smoother, charlm.KneserNey):
         before = Counter(gram[1:] for gram in counts)
-        unit = min(weights)
+        unit = reference_unit(strings, weights)
         counts = {
             g: c / unit if len(g) == order or g[0] is START else before[g]
             for g, c in counts.items()
@@ -46,16 +46,24 @@ def reference_model(strings, order, smoother, size, weights=None):
         d = discounts(
             [c for gram, c in counts.items() if len(gram) == len(context) + 1]
         )
-        reserved = sum(d[min(int(c), 3)] for c in followers.values())
-        return (count - d[min(int(count), 3)] + reserved * lower) / total
+        reserved = np.interp(list(followers.values()), range(4), d).sum()
+        return (count - np.interp(count, range(4), d) + reserved * lower) / total
 
     return lambda prefix, symbol: p(
         (START, *prefix)[max(0, len(prefix) + 2 - order) :], symbol
     )
 
 
+def reference_unit(strings, weights):
+    """A tenth of the way up the distinct strings' weights, of which none is tiny."""
+    totals = Counter()
+    for string, weight in zip(strings, weights):
+        totals[string] += weight
+    return sorted(totals.values())[len(totals) // 10]
+
+
 def discounts(counts):
-    t = Counter(counts)
+    t = Counter(int(count + 0.5) for count in counts)
     if t[1] and t[2] and t[3]:
         d = [
             k - (k + 1) * t[1] / (t[1] + 2 * t[2]) * t[k + 1] / t[k] for k in (1, 2, 3)

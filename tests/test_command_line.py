@@ -14,7 +14,7 @@ import pytest
 import charlm
 from charlm.cli.main import COMMANDS
 from charlm.io import inputs
-from charlm.text import batches
+from charlm.text import sampling
 
 CHARLM = Path(sys.executable).with_name("charlm")
 
@@ -190,7 +190,7 @@ def test_generate_passes_on_its_options(cli, names):
 @pytest.mark.parametrize("source", ["names.txt", "-"])
 def test_a_file_in_batches_gives_the_same_model(cli, names, monkeypatch, source):
     monkeypatch.setattr(inputs, "BLOCK", 300)
-    monkeypatch.setattr(batches, "SAMPLE_SYMBOLS", 1000)
+    monkeypatch.setattr(sampling, "SAMPLE_SYMBOLS", 1000)
     result = cli("train", source, "-o", "model", "--order", 4, stdin="\n".join(names))
     assert "read 458 strings" in result.err
     loaded = charlm.load("model")

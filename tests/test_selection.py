@@ -97,7 +97,9 @@ def test_the_chosen_order_is_that_of_the_source(memory):
 def test_choosing_counts_once_a_fold_not_once_an_order(names, monkeypatch):
     calls, count = [], selection.count_ngrams
     monkeypatch.setattr(
-        selection, "count_ngrams", lambda *args: calls.append(args) or count(*args)
+        selection,
+        "count_ngrams",
+        lambda *args, **more: calls.append(args) or count(*args, **more),
     )
     NGram().fit([a + b for a in names[:100] for b in names[:60]])
     assert len(calls) == 1

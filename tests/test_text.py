@@ -118,7 +118,11 @@ def test_a_bare_string_is_one_string_when_scored(names):
         (lambda: NGram().fit(["ab"]).generate(10**12), "n must be"),
         (lambda: NGram().fit(["ab"]).sample(seed="x"), "seed"),
         (lambda: NGram(2).fit(["ab"]) + NGram(3).fit(["ab"]), "same order"),
-        (lambda: NGram(2).fit(["ab"]) + NGram(2).fit(["AB"]), "do not add"),
+        (lambda: NGram(2).fit(["ab"]) + NGram(2).fit([["ab"]]), "do not add"),
+        (
+            lambda: NGram(2, case="keep").fit(["ab"]) + NGram(2).fit(["AB"]),
+            "do not add",
+        ),
     ],
 )
 def test_a_mistake_is_named(mistake, message):

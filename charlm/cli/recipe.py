@@ -27,6 +27,7 @@ class Recipe:
     smoothing: str | None = None
     k: float | None = None
     case: str = "auto"
+    min_count: int = 1
 
 # %% ../../nbs/internals/cli/recipe.ipynb #9dfea832
 recipe_options = bundle(
@@ -51,6 +52,13 @@ recipe_options = bundle(
         default="auto",
         help="Is letter case part of the text?",
     ),
+    click.option(
+        "--min-count",
+        type=click.IntRange(min=1),
+        default=1,
+        metavar="N",
+        help="Rarer symbols are counted as unknown.",
+    ),
 )
 
 # %% ../../nbs/internals/cli/recipe.ipynb #3740b652
@@ -67,13 +75,17 @@ def _smoother(recipe: Recipe) -> Smoother:
 def unfitted_model(recipe: Recipe) -> LanguageModel:
     """The model that `recipe` describes, ready to be fitted."""
     if recipe.model == "ngram":
-        return NGram(recipe.order, _smoother(recipe), case=recipe.case)
-    without_ngram_options = Recipe(model=recipe.model, case=recipe.case)
-    if recipe != without_ngram_options:
+        return NGram(
+            recipe.order,
+            _smoother(recipe),
+            case=recipe.case,
+            min_count=recipe.min_count,
+        )
+    if (recipe.order, recipe.smoothing, recipe.k) != (None, None, None):
         raise ValueError("--order, --smoothing and --k go with --model ngram")
     from charlm.lm.loglinear.model import LogLinearLM  # slow to import
 
-    return LogLinearLM(case=recipe.case)
+    return LogLinearLM(case=recipe.case, min_count=recipe.min_count)
 
 
 def refuse_recipe(recipe: Recipe) -> None:

@@ -35,7 +35,7 @@ def _unpack_logs(arrays: Arrays, name: str, ngrams: Counts) -> list[Floats]:
 
 def unpack(header: Header, arrays: Arrays) -> ArpaModel:
     """The inverse of `pack`."""
-    ngrams = unpack_counts(header, arrays, header["order"], with_unknown=True)
+    ngrams = unpack_counts(header, arrays, header["order"])
     log_probs = _unpack_logs(arrays, "log_prob", ngrams)
     log_weights = _unpack_logs(arrays, "log_weight", ngrams)
     return ArpaModel(ArpaTables(ngrams, log_probs, log_weights))

@@ -39,8 +39,11 @@ def plan_folds(n_distinct: int) -> tuple[int, int]:
 # %% ../../nbs/internals/lm/held_out.ipynb #6fca1a85
 def score_folds(model: LanguageModel, data: WeightedStrings) -> Iterator[Calibration]:
     """The lengths and held-out losses of the distinct strings in each fold."""
+    data = data.sample()
     stream = model.alphabet.encode(data.strings)
     first_rows, groups = distinct_strings(stream, model.alphabet)
+    if len(first_rows) < FEWEST_ENTRIES:
+        return
     n_folds, n_scored = plan_folds(len(first_rows))
     fold_of = deal_folds(groups, n_folds)
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
@@ -16,8 +17,8 @@ from ..core.types import Floats, Ints, Text
 from ..generate.source import Proposal
 from .arguments import fitted
 from .backoff import BackoffModel
-from .ngram_fitting import Counted, check_settings, count_corpus
-from .record import combined_record
+from .ngram_adding import add_counted
+from .ngram_fitting import Counted, check_settings, fit_strings
 from ..ngram.automaton import Automaton, build_automaton
 from ..ngram.counts import Counts, count_ngrams
 from ..ngram.lanes import score_stream
@@ -44,15 +45,24 @@ def leaving_out(
 
 # %% ../../nbs/internals/lm/ngram.ipynb #8a58161d
 def add(model: NGram, other: NGram) -> NGram:
-    """The model of both models' training data, by adding their counts."""
-    if (model.order, model.smoothing) != (other.order, other.smoothing):
+    """The model of both models' training data."""
+    first, second = fitted(model.counted), fitted(other.counted)
+    ours, theirs = model.requested, other.requested
+    orders_clash = ours.order != theirs.order and first.order != second.order
+    if orders_clash or ours.smoothing != theirs.smoothing:
         raise ValueError(
             "models add only at the same order and smoothing, "
             f"not {model!r} and {other!r}"
         )
-    counts = model.counts + other.counts
-    record = combined_record(model, other)
-    return copy.copy(model).adopt(Counted(counts, model.automaton.order, record))
+    if ours.min_count != theirs.min_count:
+        raise ValueError("models add only with the same min_count")
+
+    shared = ours if ours.order == theirs.order else replace(ours, order=first.order)
+    if (ours.case, ours.symbols) != (theirs.case, theirs.symbols):
+        alphabet = model.alphabet | other.alphabet
+        symbols = list(alphabet.symbols) if alphabet.closed else None
+        shared = replace(shared, case=alphabet.case, symbols=symbols)
+    return copy.copy(model).adopt(add_counted(shared, first, second))
 
 # %% ../../nbs/internals/lm/ngram.ipynb #1389eafc
 def settings(model: NGram) -> dict[str, object]:
@@ -76,6 +86,8 @@ def facts(model: NGram) -> dict[str, str]:
 def as_text(model: NGram) -> str:
     """The model's repr."""
     arguments = f"order={model.order}, smoothing={model.smoothing}"
+    if model.requested.min_count > 1:
+        arguments += f", min_count={model.requested.min_count}"
     if model.counted is None:
         return f"NGram({arguments}, case={model.requested.case!r})"
     alphabet = model.alphabet
@@ -99,6 +111,9 @@ class NGram(BackoffModel):
         case: `"keep"` makes letter case part of the text, and `"fold"` ignores it.
             The default, `"auto"`, ignores it if one rule, such as a capital at the
             start, restores nearly all the training strings.
+        min_count: The vocabulary cut-off. Symbols that occur fewer times than this
+            are counted as `charlm.UNKNOWN`, as the token `<unk>` always is, so
+            that it learns a probability. The default, 1, keeps them all.
 
     Example:
         >>> model = charlm.NGram(2).fit(["Anna", "Ada", "Nanda"])
@@ -115,15 +130,17 @@ class NGram(BackoffModel):
         *,
         alphabet: Iterable[str] | None = None,
         case: str = "auto",
+        min_count: int = 1,
     ) -> None:
-        self.requested = check_settings(order, smoothing, alphabet, case)
+        self.requested = check_settings(order, smoothing, alphabet, case, min_count)
         self.counted: Counted | None = None
 
     def fit(self, strings: Iterable[Text], weights: ArrayLike | None = None) -> Self:
         """Learn from strings, replacing whatever was learned before.
 
         Args:
-            strings: Strings, or lists of tokens. One long text is a list of one.
+            strings: Strings, lists of tokens, or an open file of lines. One long
+                text is a list of one.
             weights: How many times each string counts. By default, once.
 
         Returns:
@@ -135,8 +152,7 @@ class NGram(BackoffModel):
             >>> model.complete(k=1)
             ['a']
         """
-        corpus = self.requested.prepare(strings, weights)
-        return self.adopt(count_corpus(corpus, self.requested.order_for(corpus)))
+        return self.adopt(fit_strings(self.requested, strings, weights))
 
     def adopt(self, counted: Counted) -> Self:
         """Become the model of these counts."""
@@ -182,7 +198,10 @@ class NGram(BackoffModel):
         return self.requested.smoothing
 
     def __add__(self, other: NGram) -> NGram:
-        """The model of both models' training data. Order and smoothing must match."""
+        """The model of both models' training data. Their settings must match.
+
+        The sum of models that were saved without their strings has no percentiles.
+        """
         return add(self, other) if isinstance(other, type(self)) else NotImplemented
 
     __repr__ = as_text

@@ -6,10 +6,14 @@
 __all__ = ['pack_without_record', 'pack', 'unpack']
 
 # %% ../../nbs/internals/lm/ngram_codec.ipynb #00c19d4d
-from ..core.archive import Arrays, Header
-from ..core.checks import as_whole_number
+import numpy as np
+
+from ..core.archive import Arrays, Header, require
+from ..core.checks import LARGEST_TOTAL, SMALLEST_WEIGHT, as_whole_number
 from ..core.limits import HIGHEST_ORDER
+from .arguments import fitted
 from .ngram import NGram
+from .ngram_adding import hashed_weights
 from .ngram_fitting import LEAST_ORDER_COUNTED, Counted
 from .record_codec import pack_record, unpack_record
 from charlm.ngram.codec import (
@@ -18,6 +22,7 @@ from charlm.ngram.codec import (
     unpack_counts,
     unpack_smoother,
 )
+from ..text.unit import HashedWeights
 
 # %% ../../nbs/internals/lm/ngram_codec.ipynb #4af85a7a
 def pack_without_record(model: NGram) -> tuple[Header, Arrays]:
@@ -30,6 +35,7 @@ def pack_without_record(model: NGram) -> tuple[Header, Arrays]:
         "order": requested.order,
         "alphabet": requested.symbols,
         "case": requested.case,
+        "min_count": requested.min_count,
     }
     return header, arrays
 
@@ -37,12 +43,27 @@ def pack_without_record(model: NGram) -> tuple[Header, Arrays]:
 def pack(model: NGram) -> tuple[Header, Arrays]:
     """The whole model."""
     header, arrays = pack_without_record(model)
+    glance = hashed_weights(fitted(model.counted))
+    if glance is not None:
+        arrays |= {"glance/keys": glance.keys, "glance/totals": glance.totals}
     return header, arrays | pack_record(model)
 
 # %% ../../nbs/internals/lm/ngram_codec.ipynb #06d88924
+def _unpack_glance(arrays: Arrays) -> HashedWeights | None:
+    if "glance/keys" not in arrays:
+        return None
+    keys = arrays["glance/keys"].astype(np.uint64, casting="safe")
+    totals = arrays["glance/totals"].astype(float)
+    in_range = ((totals >= SMALLEST_WEIGHT) & (totals < LARGEST_TOTAL)).all()
+    require(len(keys) == len(totals) > 0 and in_range, "its weights are impossible")
+    return HashedWeights(keys, totals)
+
+
 def unpack(header: Header, arrays: Arrays) -> NGram:
     """The inverse of `pack`."""
     order = as_whole_number(header["order"], "order", 0, HIGHEST_ORDER)
     model = NGram(smoothing=unpack_smoother(header["smoothing"]), **header["settings"])
     counts = unpack_counts(header, arrays, max(order, LEAST_ORDER_COUNTED))
-    return model.adopt(Counted(counts, order, unpack_record(header, arrays)))
+    record = unpack_record(header, arrays)
+    uncut = counts if model.requested.min_count == 1 else None
+    return model.adopt(Counted(counts, order, record, uncut, _unpack_glance(arrays)))

@@ -205,11 +205,13 @@ def count_folds(corpus: Corpus) -> list[tuple[Counts, Ints]]:
     is_first[first_rows] = True
 
     folds: list[tuple[Counts, Ints]] = []
-    for fold in range(n_folds):
+    for fold in track(range(n_folds), "counting folds"):
         held = fold_of == fold
         weights = None if data.weights is None else data.weights[~held]
         rest = keep_strings(stream, ~held)
-        counts = count_ngrams(rest, corpus.alphabet, HIGHEST_CHOSEN, weights)
+        counts = count_ngrams(
+            rest, corpus.alphabet, HIGHEST_CHOSEN, weights, unit=corpus.unit
+        )
         folds.append((counts, keep_strings(stream, held & is_first)))
         if sum(len(held_out) for _, held_out in folds) >= ENOUGH_HELD_OUT:
             break

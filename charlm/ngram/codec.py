@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..core.archive import Arrays, Header, require
-from ..core.checks import LARGEST_AMOUNT, LARGEST_TOTAL, SMALLEST_WEIGHT
+from ..core.checks import LARGEST_TOTAL, SMALLEST_WEIGHT
 from .counts import Counts
 from .smoothing import SMOOTHERS, Smoother
 from .tables import Table
@@ -85,21 +85,13 @@ def _unpack_table(arrays: Arrays, n: int, n_contexts: int, n_ids: int) -> Table:
     return Table(context, symbol, count)
 
 # %% ../../nbs/internals/ngram/codec.ipynb #75322600
-def unpack_counts(
-    header: Header, arrays: Arrays, order: int, with_unknown: bool = False
-) -> Counts:
-    """The inverse of `pack_counts`, for the tables of orders 1 to `order`.
-
-    Training never sees the unknown symbol, so a table may hold it only if
-    `with_unknown` says so, as for a model that came from an ARPA file.
-    """
+def unpack_counts(header: Header, arrays: Arrays, order: int) -> Counts:
+    """The inverse of `pack_counts`, for the tables of orders 1 to `order`."""
     alphabet = _unpack_alphabet(header["alphabet"])
-    # The unknown symbol's id comes after all the others.
-    n_ids = alphabet.unknown + 1 if with_unknown else alphabet.unknown
     tables = []
     n_contexts = 1  # unigrams have only the empty context
     for n in range(1, order + 1):
-        table = _unpack_table(arrays, n, n_contexts, n_ids)
+        table = _unpack_table(arrays, n, n_contexts, len(alphabet))
         ascending = np.diff(table.keys(len(alphabet))) > 0
         require(ascending.all(), f"table {n} is out of order")
         tables.append(table)
@@ -107,7 +99,7 @@ def unpack_counts(
 
     require(len(tables[0]) and tables[0].symbol[0] == BOUNDARY, "no string ends")
     unit = header["unit"]
-    possible = SMALLEST_WEIGHT <= unit <= LARGEST_AMOUNT
+    possible = SMALLEST_WEIGHT <= unit < LARGEST_TOTAL
     require(possible, "its unit of weight is impossible")
 
     counts = Counts(alphabet, tables, float(unit))

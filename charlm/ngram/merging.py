@@ -30,10 +30,11 @@ def keep_rows(tables: list[Table], masks: Iterable[Bools]) -> list[Table]:
 
 # %% ../../nbs/internals/ngram/merging.ipynb #d47be450
 def translate(tables: list[Table], old: Alphabet, new: Alphabet) -> list[Table]:
-    """The tables with their symbols numbered as in `new`, which has all of `old`'s."""
+    """The tables with their symbols numbered as in `new`, which may lack some."""
     if old.symbols == new.symbols:
         return tables
-    new_id = np.array([BOUNDARY, *(new.ids[symbol] for symbol in old.symbols)])
+    ids = [new.ids.get(symbol, new.unknown) for symbol in old.symbols]
+    new_id = np.array([BOUNDARY, *ids, new.unknown])
     return [replace(table, symbol=new_id[table.symbol]) for table in tables]
 
 # %% ../../nbs/internals/ngram/merging.ipynb #9235f723

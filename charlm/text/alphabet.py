@@ -35,9 +35,10 @@ class Special(Enum):
     Attributes:
         END: The end of a string, which a model predicts as it does a symbol.
             It prints as `·`.
-        UNKNOWN: Any symbol that training never saw. It has some probability, so
-            that such a string can be scored, but it is never drawn. A model with
-            a closed alphabet has no such outcome. It prints as `<unknown>`.
+        UNKNOWN: Any symbol that training never saw, or saw under `min_count`
+            times, and the token `<unk>`. It has some probability, so that such a
+            string can be scored, but it is never drawn. A model with a closed
+            alphabet has no such outcome. It prints as `<unknown>`.
 
     Example:
         >>> model = charlm.NGram(2).fit(["ab", "b"])

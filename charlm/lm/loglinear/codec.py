@@ -102,10 +102,16 @@ def unpack(header: Header, arrays: Arrays) -> LogLinearLM:
     contexts = _unpack_contexts(arrays, len(ngram.alphabet))
     tables = Tables(ngram.counts, ngram.automaton, classes, templates, contexts)
 
-    symbols, case = ngram.requested.symbols, ngram.requested.case
-    if header["defaults"] is None:
-        model = LogLinearLM(templates, alphabet=symbols, case=case)
-    else:
-        extra = templates[header["defaults"] :]
-        model = LogLinearLM(extra=extra, alphabet=symbols, case=case)
+    chosen: list[Template] | None = templates
+    extra: list[Template] = []
+    if header["defaults"] is not None:
+        chosen, extra = None, templates[header["defaults"] :]
+    requested = ngram.requested
+    model = LogLinearLM(
+        chosen,
+        extra=extra,
+        alphabet=requested.symbols,
+        case=requested.case,
+        min_count=requested.min_count,
+    )
     return model.adopt(Trained(ngram, tables, _unpack_weights(arrays, len(templates))))

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['LARGE_PROSE', 'LARGE_LIST', 'ORDER_FOR_LARGE_PROSE', 'LEAST_TOTAL_IF_LARGE', 'LogLinearSettings', 'as_settings',
-           'is_large', 'fit_ngram', 'count_tables', 'Trained', 'train']
+           'is_large', 'fit_ngram', 'count_tables', 'in_order', 'Trained', 'train']
 
 # %% ../../../nbs/internals/lm/loglinear/fitting.ipynb #206dacc9
 from collections.abc import Iterable, Sequence
@@ -24,7 +24,8 @@ from .templates import Template, as_templates, default_templates
 from .training import count_sightings, training_batches
 from ..ngram import NGram
 from ..ngram_fitting import NGramSettings, check_settings, count_corpus
-from ...text.corpus import Corpus
+from ...ngram.vocabulary import cut_corpus
+from ...text.corpus import Corpus, WeightedStrings, weighted_strings
 from ...text.running_text import is_prose
 
 # %% ../../../nbs/internals/lm/loglinear/fitting.ipynb #ca741740
@@ -38,7 +39,7 @@ class LogLinearSettings:
 
     templates: list[Template] | None  # None for the defaults
     extra: list[Template]
-    ngram: NGramSettings  # these hold the alphabet and the letter case
+    ngram: NGramSettings  # these hold the alphabet, the letter case and the cut-off
 
     def templates_for(self, corpus: Corpus) -> list[Template]:
         """All the templates to use on `corpus`, with the extra ones last."""
@@ -53,12 +54,19 @@ def as_settings(
     extra: Iterable[Template],
     alphabet: Iterable[str] | None,
     case: str,
+    min_count: int = 1,
 ) -> LogLinearSettings:
     """The settings, or a `ValueError` that names the one at fault."""
     return LogLinearSettings(
         templates=None if templates is None else as_templates(templates),
         extra=as_templates(extra),
-        ngram=check_settings(order=None, smoothing=None, alphabet=alphabet, case=case),
+        ngram=check_settings(
+            order=None,
+            smoothing=None,
+            alphabet=alphabet,
+            case=case,
+            min_count=min_count,
+        ),
     )
 
 # %% ../../../nbs/internals/lm/loglinear/fitting.ipynb #7d45b988
@@ -80,8 +88,10 @@ def fit_ngram(settings: NGramSettings, corpus: Corpus) -> NGram:
         order = ORDER_FOR_LARGE_PROSE
     else:
         order = settings.order_for(corpus)
-    ngram = NGram(alphabet=settings.symbols, case=settings.case)
-    return ngram.adopt(count_corpus(corpus, order))
+    ngram = NGram(
+        alphabet=settings.symbols, case=settings.case, min_count=settings.min_count
+    )
+    return ngram.adopt(count_corpus(settings, corpus, order))
 
 # %% ../../../nbs/internals/lm/loglinear/fitting.ipynb #257e1765
 def count_tables(
@@ -99,6 +109,15 @@ def count_tables(
     return Tables(ngram.counts, ngram.automaton, classes, templates, contexts)
 
 # %% ../../../nbs/internals/lm/loglinear/fitting.ipynb #1bbbd571
+def in_order(data: WeightedStrings) -> WeightedStrings:
+    """The distinct strings, sorted, each with all its weight."""
+    strings, weights = data.merged()
+    keys = [s if isinstance(s, str) else tuple(s) for s in strings]
+    rows = sorted(range(len(strings)), key=keys.__getitem__)
+    ordered = [strings[row] for row in rows]
+    return WeightedStrings(ordered, None if weights is None else weights[rows])
+
+
 class Trained(NamedTuple):
     """All that a log-linear model learns from its data."""
 
@@ -113,9 +132,11 @@ def train(
     string_weights: ArrayLike | None = None,
 ) -> Trained:
     """Fit a log-linear model to `strings`."""
-    corpus = settings.ngram.prepare(strings, string_weights)
+    data = in_order(weighted_strings(strings, string_weights))
+    corpus = settings.ngram.prepare(*data)
     templates = settings.templates_for(corpus)
     ngram = fit_ngram(settings.ngram, corpus)
+    corpus = cut_corpus(corpus, settings.ngram.min_count)
     sightings = count_sightings(corpus.stream, corpus.weights, ngram.counts.unit)
     tables = count_tables(corpus, ngram, templates, sightings)
     batches = training_batches(tables, corpus, sightings)

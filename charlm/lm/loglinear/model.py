@@ -117,6 +117,9 @@ class LogLinearLM(LanguageModel):
         case: `"keep"` makes letter case part of the text, and `"fold"` ignores it.
             The default, `"auto"`, ignores it if one rule, such as a capital at the
             start, restores nearly all the training strings.
+        min_count: The vocabulary cut-off. Symbols that occur fewer times than this
+            are counted as `charlm.UNKNOWN`, as the token `<unk>` always is, so
+            that it learns a probability. The default, 1, keeps them all.
 
     Example:
         >>> model = charlm.LogLinearLM().fit(["Anna", "Ada", "Nanda"])
@@ -131,15 +134,17 @@ class LogLinearLM(LanguageModel):
         extra: Iterable[Template] = (),
         alphabet: Iterable[str] | None = None,
         case: str = "auto",
+        min_count: int = 1,
     ) -> None:
-        self.requested = as_settings(templates, extra, alphabet, case)
+        self.requested = as_settings(templates, extra, alphabet, case, min_count)
         self.trained: Trained | None = None
 
     def fit(self, strings: Iterable[Text], weights: ArrayLike | None = None) -> Self:
         """Learn from strings, replacing whatever was learned before.
 
         Args:
-            strings: Strings, or lists of tokens. One long text is a list of one.
+            strings: Strings, lists of tokens, or an open file of lines. One long
+                text is a list of one.
             weights: How many times each string counts. By default, once.
 
         Returns:
