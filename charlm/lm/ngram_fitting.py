@@ -13,6 +13,7 @@ from functools import partial
 from operator import call
 from typing import NamedTuple, cast
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.checks import as_whole_number
@@ -31,7 +32,9 @@ from ..text.alphabet import Alphabet
 from ..text.batches import Sample
 from ..text.case import CASES
 from ..text.corpus import Corpus, WeightedStrings, prepare, weighted_strings
+from ..text.fingerprints import distinct_strings
 from ..text.running_text import is_prose
+from ..text.streams import BOUNDARY, keep_strings
 from ..text.strings import nfc
 from ..text.unit import HashedWeights
 
@@ -125,7 +128,11 @@ def check_settings(
 
 # %% ../../nbs/internals/lm/ngram_fitting.ipynb #6266c900
 def _fragment_table(data: WeightedStrings, alphabet: Alphabet) -> Ints:
-    return make_table(alphabet.encode(data.merged().sample().strings), alphabet)
+    stream = alphabet.encode(data.sample().strings)
+    first_rows, _ = distinct_strings(stream, alphabet)
+    is_first = np.zeros(np.count_nonzero(stream == BOUNDARY), bool)
+    is_first[first_rows] = True
+    return make_table(keep_strings(stream, is_first), alphabet)
 
 
 def finish(

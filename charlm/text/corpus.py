@@ -55,7 +55,7 @@ class WeightedStrings(NamedTuple):
     def where(self, chosen: Bools) -> "WeightedStrings":
         """The strings for which `chosen`, (strings,), is true."""
         rows = np.flatnonzero(chosen)
-        strings = [self.strings[row] for row in rows.tolist()]
+        strings = list(map(self.strings.__getitem__, rows.tolist()))
         weights = None if self.weights is None else self.weights[rows]
         return WeightedStrings(strings, weights)
 
@@ -181,10 +181,13 @@ def _speller(strings: Sequence[Text]) -> Callable[[str], Spelling]:
     """A function from a rule to the spelling of `strings`, which repeats no work."""
     spelled = cache(lambda rule: spell(strings, rule))
 
+    @cache
     def spelling_under(rule: str) -> Spelling:
         if isinstance(strings[0], str):
             return spelled(rule if rule in ("keep", "UPPER") else "lower")
         written = spelled("keep")
+        if rule == "keep":
+            return written
         tokens = {code: fold(token, rule) for code, token in written.symbols.items()}
         return replace(written, tokens=tokens)
 

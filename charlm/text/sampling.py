@@ -39,13 +39,18 @@ def hash_families(lower_case: Spelling) -> Lowered:
 FAMILIES_IN_GLANCE = 1_000
 
 
+def _distinct(values: Ints) -> Ints:
+    """What `np.unique` gives, several times as fast."""
+    ascending = np.sort(values)
+    return np.append(ascending[:1], ascending[1:][ascending[1:] != ascending[:-1]])
+
+
 def glance_limit(hashes: Ints) -> int:
     """The limit that admits `FAMILIES_IN_GLANCE` of the distinct `hashes`."""
-    ascending = np.sort(hashes)
-    all_but_highest = ascending[:-1][ascending[:-1] != ascending[1:]]
-    if len(all_but_highest) < FAMILIES_IN_GLANCE:
+    distinct = _distinct(hashes)
+    if len(distinct) <= FAMILIES_IN_GLANCE:
         return HIGHEST_HASH
-    return int(all_but_highest[FAMILIES_IN_GLANCE - 1])
+    return int(distinct[FAMILIES_IN_GLANCE - 1])
 
 # %% ../../nbs/internals/text/sampling.ipynb #9063dd1e
 SAMPLE_SYMBOLS = 8_000_000
@@ -58,8 +63,12 @@ def fits_in_sample(n_symbols: int) -> bool:
 
 def sample_limit(hashes: Ints, lengths: Ints) -> int:
     """The limit of a full sample. Both arguments are (strings,)."""
-    distinct, first_rows = np.unique(hashes, return_index=True)
-    filling = lengths[first_rows].cumsum().searchsorted(SAMPLE_SYMBOLS)
+    # Each length rides in its hash's spare bits, since one array sorts quickest.
+    longest = (1 << SPELLING_BITS) - 1  # more than fills a sample
+    pairs = (hashes << SPELLING_BITS) | lengths.clip(max=longest).astype(np.uint64)
+    pairs = _distinct(pairs)
+    distinct = pairs >> SPELLING_BITS
+    filling = (pairs & longest).cumsum().searchsorted(SAMPLE_SYMBOLS)
     if filling >= len(distinct):
         return HIGHEST_HASH
     return max(int(distinct[filling]), glance_limit(distinct))
