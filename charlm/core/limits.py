@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['HIGHEST_ORDER', 'LONGEST_STRING', 'LARGEST_ALPHABET', 'LARGEST_UNPACKED', 'MOST_STRINGS', 'LONGEST_SAMPLE',
-           'LONGEST_CONSTRAINED', 'LONGEST_PATTERN', 'MOST_PATTERN_STATES', 'MOST_GUIDE_ARCS', 'MOST_FEATURES',
-           'MOST_COEFFICIENTS']
+           'LONGEST_CONSTRAINED', 'LONGEST_PATTERN', 'DEEPEST_NESTING', 'MOST_NFA_STATES', 'MOST_PATTERN_STEPS',
+           'MOST_PATTERN_STATES', 'MOST_GUIDE_ARCS', 'MOST_FEATURES', 'MOST_COEFFICIENTS']
 
 # %% ../../nbs/internals/core/limits.ipynb #12a20202
 HIGHEST_ORDER = 64  # symbols in an n-gram
@@ -18,6 +18,9 @@ MOST_STRINGS = 10_000_000  # strings in one request to sample or generate
 LONGEST_SAMPLE = 1_000_000  # symbols in one drawn string
 LONGEST_CONSTRAINED = 1_000  # symbols as min_length or max_length
 LONGEST_PATTERN = 2_000  # characters in a pattern
+DEEPEST_NESTING = 100  # groups inside one another in a pattern
+MOST_NFA_STATES = 100_000  # states in a pattern with its counted repeats written out
+MOST_PATTERN_STEPS = 8_000_000  # steps of work in compiling a pattern
 MOST_PATTERN_STATES = 2_000  # states in the automaton of all of a request's constraints
 MOST_GUIDE_ARCS = 6_000_000  # arcs in an exact backward pass; more makes it approximate
 

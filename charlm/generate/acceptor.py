@@ -36,25 +36,35 @@ class Acceptor:
         return np.asarray(self.table[states, self.kinds.take(symbols)])
 
     @cached_property
+    def arcs(self) -> tuple[Ints, Ints, Ints]:
+        """The state, kind and next state of each cell that is not dead; all (arcs,)."""
+        states, kinds = np.nonzero(self.table != DEAD)
+        return states, kinds, self.table[states, kinds]
+
+    @cached_property
     def distance(self) -> Ints:
         """The fewest symbols from each state to acceptance, or `NEVER`; (states,)."""
+        states, _, targets = self.arcs
         distance: Ints = np.where(self.accepting, 0, NEVER)
         while True:
-            through_next = distance[self.table].min(axis=1) + 1
-            if (distance <= through_next).all():
+            through_next = distance.take(targets) + 1
+            is_nearer = through_next < distance.take(states)
+            if not is_nearer.any():
                 return distance
-            distance = np.minimum(distance, through_next)
+            distance[states[is_nearer]] = through_next[is_nearer]
 
     def count(self, shortest: int, longest: int) -> float:
         """How many strings with a length in this range, inclusive, are accepted."""
-        kind_sizes = np.bincount(self.kinds, minlength=self.table.shape[1])
+        states, kinds, targets = self.arcs
+        n_symbols = np.bincount(self.kinds, minlength=self.table.shape[1]).take(kinds)
         # From each state, the number of accepted endings of the current length.
         endings = self.accepting.astype(float)
         total = 0.0
         for length in range(longest + 1):
             if length >= shortest:
                 total += endings[START]
-            endings = np.minimum(endings[self.table] @ kind_sizes, LARGEST_COUNT)
+            by_arc = np.minimum(n_symbols * endings.take(targets), LARGEST_COUNT)
+            endings = np.bincount(states, by_arc, len(endings)).astype(float)
         return total
 
 # %% ../../nbs/internals/generate/acceptor.ipynb #af953385

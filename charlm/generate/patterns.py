@@ -6,17 +6,19 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ..core.limits import LONGEST_PATTERN
+from ..core.limits import DEEPEST_NESTING, LONGEST_PATTERN
 from ..text.alphabet import Alphabet
 from ..text.strings import nfc
 
 # %% auto #0
-__all__ = ['Tree', 'SHORTHANDS', 'REPEAT', 'CLASS', 'ESCAPE', 'TOKEN', 'REFUSED', 'DEEPEST_NESTING', 'Leaf', 'Group', 'Repeat',
-           'matches_empty', 'make_repeat', 'tokens', 'check_anchor', 'text_and_flags', 'make_leaf', 'parse_pattern']
+__all__ = ['Tree', 'SHORTHANDS', 'REPEAT', 'CLASS', 'ESCAPE', 'TOKEN', 'REFUSED', 'POSIX_CLASS', 'Leaf', 'Group', 'Repeat',
+           'matches_empty', 'make_repeat', 'tokens', 'check_anchor', 'compile_quietly', 'text_and_flags', 'make_leaf',
+           'parse_pattern']
 
 # %% ../../nbs/internals/generate/patterns.ipynb #be758bdc
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def make_repeat(body: Tree, operator: str) -> Repeat:
 # %% ../../nbs/internals/generate/patterns.ipynb #e703159e
 REPEAT = r"(?:[*+?]|\{(?:[0-9]+|[0-9]*,[0-9]*)\})"
 CLASS = r"\[\^?\]?(?:\\.|[^\]\\])*\]"  # a `]` that comes first is a member
-ESCAPE = r"\\(?:x..|u.{4}|U.{8}|N\{.*?\}|0[0-7]{0,2}|.)"
+ESCAPE = r"\\(?:x..|u.{4}|U.{8}|N\{.*?\}|0[0-7]{0,2}|[0-7]{3}|.)"
 TOKEN = re.compile(
     rf"""
       (?P<open>   \( (?: \?: | \?P<[^>]+> )? )
@@ -75,14 +77,14 @@ TOKEN = re.compile(
     | (?P<bar>    \| )
     | (?P<repeat> {REPEAT} ) \??
     | (?P<start>  \^ | \\A )
-    | (?P<end>    \$ | \\Z )
+    | (?P<end>    \$ | \\[Zz] )
     | (?P<leaf>   {CLASS} | {ESCAPE} | . )
     """,
     re.VERBOSE | re.DOTALL,
 )
 REFUSED = {
     "a look-ahead or look-behind": r"\(\?<?[=!]",
-    "a back-reference": r"\\[1-9]|\(\?P=|\(\?\(",
+    "a back-reference": r"\\(?![0-7]{3})[1-9]|\(\?P=|\(\?\(",
     "a word boundary": r"\\[bB]",
     "a possessive repeat or atomic group": rf"{REPEAT}\+|\(\?>",
     "an inline flag or comment": r"\(\?(?!:|P<)",
@@ -102,50 +104,66 @@ def tokens(text: str) -> Iterator[re.Match[str]]:
         yield token
 
 # %% ../../nbs/internals/generate/patterns.ipynb #d9f24d47
-def check_anchor(token: re.Match[str], depth: int) -> None:
-    """Raise unless the anchor, which is inside `depth` groups, can be ignored."""
+def check_anchor(token: re.Match[str], depth: int, parts_before: list[Tree]) -> None:
+    """Raise unless the anchor can be ignored.
+
+    It is inside `depth` groups, and comes after `parts_before` in its alternative.
+    """
     if token.lastgroup == "start":
-        neighbour = token.string[: token.start()][-1:]
+        is_at_an_end = not parts_before
     else:
-        neighbour = token.string[token.end() :][:1]
-    if depth > 0 or neighbour not in ("", "|"):
+        following = TOKEN.match(token.string, token.end())
+        is_at_an_end = following is None or following.lastgroup in ("bar", "end")
+    if depth > 0 or not is_at_an_end:
         raise ValueError(
             f"the pattern has the anchor {token[0]!r} inside it; "
             "it always matches the whole string"
         )
 
 # %% ../../nbs/internals/generate/patterns.ipynb #d66898da
+POSIX_CLASS = re.compile(r"\[:[a-z]{4,6}:\]")
+
+
+def compile_quietly(text: str, flags: int) -> re.Pattern[str]:
+    """`re.compile`, without its warnings about future syntax."""
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        return re.compile(text, flags)
+
+
 def text_and_flags(pattern: str | re.Pattern[str]) -> tuple[str, int]:
     """Check `pattern`. Returns its text without any leading flags, and all flags."""
-    text = getattr(pattern, "pattern", pattern)
+    text, flags = pattern, 0
+    if isinstance(pattern, re.Pattern):
+        text, flags = pattern.pattern, pattern.flags
     if not isinstance(text, str) or len(text) > LONGEST_PATTERN:
         raise ValueError(
             f"a pattern must be a string of at most {LONGEST_PATTERN:,} characters"
         )
     text = nfc(text)
     try:
-        flags = re.compile(pattern).flags
-        re.compile(text, flags)  # composing accents can spoil a range
-    except (re.error, OverflowError, RecursionError) as error:
+        flags = compile_quietly(text, flags).flags
+    except (re.error, ValueError, OverflowError, RecursionError) as error:
         raise ValueError(
             f"the pattern is not a valid regular expression: {error}"
         ) from None
     if flags & re.VERBOSE:
         raise ValueError("the pattern is in verbose mode, which is not supported")
-    return re.sub(r"^\(\?[aimsu]+\)", "", text), flags
+    return re.sub(r"^(\(\?[aimsu]+\))+", "", text), flags
 
 # %% ../../nbs/internals/generate/patterns.ipynb #c2856ca8
 def make_leaf(text: str, flags: int, alphabet: Alphabet) -> Leaf:
     """The symbols of `alphabet` that the one-symbol pattern `text` matches."""
+    if posix := POSIX_CLASS.search(text, 1):
+        raise ValueError(
+            f"the pattern has the POSIX class {posix[0]!r}, which Python does not "
+            r"read; use a range such as [a-z], or \w, \d or \s"
+        )
     if alphabet.case != "keep":
         flags |= re.IGNORECASE
-    matches = re.compile(text, flags).fullmatch
-    return Leaf(frozenset(filter(matches, alphabet.symbols)))
+    matches = compile_quietly(text, flags).findall("".join(alphabet.symbols))
+    return Leaf(frozenset(matches))
 
 # %% ../../nbs/internals/generate/patterns.ipynb #a6479d05
-DEEPEST_NESTING = 100  # groups; a few calls for each stays within Python's 1,000
-
-
 def parse_pattern(pattern: str | re.Pattern[str], alphabet: Alphabet) -> Group:
     """The syntax tree of `pattern`, over the symbols of `alphabet`."""
     if alphabet.tokens:
@@ -167,11 +185,14 @@ def parse_pattern(pattern: str | re.Pattern[str], alphabet: Alphabet) -> Group:
                 alternatives.append([])
             case "open":
                 if len(open_groups) > DEEPEST_NESTING:
-                    raise ValueError("the pattern's groups are nested too deeply")
+                    raise ValueError(
+                        "the pattern's groups are nested too deeply: "
+                        f"the limit is {DEEPEST_NESTING}"
+                    )
                 open_groups.append(Group([[]]))
                 parts.append(open_groups[-1])
             case "close":
                 open_groups.pop()
             case "start" | "end":
-                check_anchor(token, depth=len(open_groups) - 1)
+                check_anchor(token, len(open_groups) - 1, parts)
     return open_groups[0]
