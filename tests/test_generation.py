@@ -8,8 +8,6 @@ from collections import Counter
 import numpy as np
 import pytest
 from faker import Faker
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 from reference import fits
 
@@ -83,45 +81,58 @@ def test_constrained_draws_fit_the_conditional_distribution(model, options, rege
     assert fits(*fit_to_enumeration(model.fit(TINY), options, regex))
 
 
-def test_reweighting_approaches_the_conditional_distribution(monkeypatch):
-    framed = [
-        "".join([*row, row[0]])
-        for row in np.random.default_rng(0).choice(list("ab"), (200, 5))
-    ]
-    for model, arcs in (
-        (LogLinearLM().fit(framed), 10**6),
-        (NGram(6).fit(framed), 150),
-    ):
-        monkeypatch.setattr(guide, "MOST_GUIDE_ARCS", arcs)
-        observed, expected = fit_to_enumeration(
-            model, {"pattern": ".{4}a."}, ".{4}a.", 5000
-        )
-        assert np.abs(observed - expected).sum() / 2 / 5000 < 0.08
+FRAMED = [  # each ends as it began, which a low order cannot learn
+    "".join([*row, row[0]])
+    for row in np.random.default_rng(0).choice(list("ab"), (200, 5))
+]
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [*"ab.|()*+?", "[ab]", "[^a]", "{2}", "{,2}", "(?:", r"\w", r"\d"]
-        ),
-        max_size=7,
-    )
+@pytest.fixture(scope="module")
+def steered_models():
+    return {
+        "log-linear": LogLinearLM().fit(FRAMED),
+        "large": NGram(6).fit(FRAMED),
+        "mixture": charlm.mix([NGram(6).fit(FRAMED), NGram(2).fit(TINY)], [0.7, 0.3]),
+    }
+
+
+@pytest.fixture(params=["log-linear", "large", "mixture"])
+def steered(request, steered_models, monkeypatch):
+    if request.param != "log-linear":
+        monkeypatch.setattr(guide, "MOST_GUIDE_ARCS", 150)
+    return steered_models[request.param]
+
+
+@pytest.mark.parametrize(
+    ("options", "regex"),
+    [
+        ({"pattern": ".{4}a."}, ".{4}a."),
+        ({"suffix": "ab", "max_length": 8}, ".{,6}ab"),
+        ({"prefix": "b", "exclude": "aaa", "max_length": 8}, "(?!.*aaa)b.{,7}"),
+    ],
 )
-@settings(max_examples=400)
-def test_a_pattern_means_what_it_does_in_python(pieces):
-    pattern = "".join(pieces)
-    strings = all_strings("ab", 4)
-    try:
-        acceptor = Constraints(pattern=pattern).acceptor(Alphabet(("a", "b")))
-    except ValueError as error:
-        assert re.search("not a valid|cannot be compiled|there are 0", str(error))
-        assert "there are 0" not in str(error) or not any(
-            re.fullmatch(pattern, string) for string in strings
-        )
-    else:
-        assert acceptor.count(0, 4) == sum(
-            bool(re.fullmatch(pattern, string)) for string in strings
-        )
+def test_steered_draws_fit_the_conditional_distribution(steered, options, regex):
+    assert fits(*fit_to_enumeration(steered, options, regex))
+
+
+def test_steered_draws_are_independent(steered):
+    """Draws from one shared pool would repeat each other more often than by chance."""
+    strings = [string for string in STRINGS if len(string) == 12]
+    probs = np.exp(steered.log_prob(strings))
+    probs /= probs.sum()
+    n = 4000
+    expected = np.sum(1 - (1 - probs) ** n)
+    drawn = steered.sample(n, min_length=12, max_length=12, seed=0)
+    assert abs(len(set(drawn)) - expected) < 2 * np.sqrt(expected)
+
+
+def test_steering_drops_a_dead_end_of_the_model(monkeypatch):
+    monkeypatch.setattr(guide, "MOST_GUIDE_ARCS", 12)
+    model = NGram(5, AddK(0)).fit(["abbab", "babaa", "aabba", "bbbab"])
+    drawn = model.sample(200, suffix="a", max_length=6, seed=0)
+    assert np.isfinite(model.log_prob(drawn)).all()
+    with pytest.raises(ValueError, match="above zero"):
+        model.sample(prefix="abbb", max_length=6, seed=0)
 
 
 SYMBOLS = "\n.1Aab"
@@ -129,8 +140,10 @@ LEAVES = [
     *"aabbA1.ñ",
     *["[ab]", "[^a]", "[]a]", "[0-9.]", r"[^\W\d]", r"\w", r"\W", r"\d", r"\s", r"\S"],
     *[r"\.", r"\n", r"\x61", r"\u0062", r"\012", r"\N{FULL STOP}"],
+    *[r"\101", r"\0", r"\U00000061", r"\D", r"\|", r"\^", r"\$", r"\\", r"\("],
+    *["[^]a]", "[a-]", r"[\]\141]", r"[\b\d]", "[$^|]", "[(]", "}", "]", "{}", "\n"],
 ]
-REPEATS = ["?", "*", "+", "{0}", "{2}", "{,2}", "{2,}", "{1,3}", "{,}"]
+REPEATS = ["?", "*", "+", "{0}", "{2}", "{,2}", "{2,}", "{1,3}", "{,}", "{0,}"]
 
 
 def random_sequence(rng, depth):
@@ -154,7 +167,8 @@ def random_pattern(rng):
         + rng.choice(["", "", "$", r"\Z"])
         for _ in range(rng.randint(1, 2))
     ]
-    text = rng.choice(["", "", "(?i)", "(?s)", "(?am)"]) + "|".join(alternatives)
+    flags = rng.choice(["", "", "(?i)", "(?s)", "(?am)", "(?u)(?i)"])
+    text = flags + "|".join(alternatives)
     return rng.choice([text, re.compile(text, re.IGNORECASE | re.DOTALL)])
 
 
@@ -199,6 +213,31 @@ def test_all_of_the_pattern_syntax_agrees_with_python():
         expected = [matches(string) is not None for string in strings]
         assert verdicts == expected, pattern
     assert len(too_large) < 5
+
+
+SCRAPS = [
+    *"ab|^$()[]{}*+?.,-1\\",
+    *["(?:", "(?P<g>", "(?P=g)", "(?i)", "(?x)", "(?#", "(?=", "(?i:", "[^", "{2}"],
+    *[r"\|", r"\A", r"\Z", r"\b", r"\1", r"\14", r"\141", r"\x6", "[[", "||", "--"],
+]
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning:test_generation")
+def test_any_text_is_a_right_pattern_or_a_clear_error():
+    rng = random.Random(0)
+    strings = all_strings("1ab|", 3)
+    n_compiled = 0
+    for _ in range(6000):
+        pattern = "".join(rng.choices(SCRAPS, k=rng.randint(1, 6)))
+        try:
+            verdicts = accepted(Constraints(pattern=pattern), "1ab|", 3)
+        except ValueError as error:
+            assert str(error).startswith("the pattern"), pattern
+            continue
+        n_compiled += 1
+        expected = [re.fullmatch(pattern, string) is not None for string in strings]
+        assert verdicts == expected, pattern
+    assert n_compiled > 500
 
 
 def test_pieces_mean_what_they_do_in_python():
@@ -336,6 +375,9 @@ def test_distance_after_loading_needs_the_strings(model, tmp_path):
         ({"pattern": r"(a)\1"}, "back-reference"),
         ({"pattern": r"\ba"}, "word boundary"),
         ({"pattern": "a^b"}, "anchor"),
+        ({"pattern": r"a\|^b"}, "anchor"),
+        ({"pattern": "[[:alpha:]]+"}, "POSIX class"),
+        ({"pattern": re.compile(b"a")}, "must be a string"),
         ({"pattern": "*a"}, "not a valid"),
         ({"pattern": ".*a.{30}"}, "over 2,000 states"),
         ({"pattern": "(a{999}){999}"}, "over 2,000 states"),
@@ -363,7 +405,7 @@ def test_a_zero_probability_is_not_a_dead_end():
 def test_constraints_on_tokens():
     model = NGram(2).fit([["K", "AE", "T"], ["B", "AE", "D"], ["T", "IY"]])
     made = model.generate(
-        5, prefix=["T"], contains=["AE", "D"], exclude=[["K"], ["B"]], seed=0
+        5, prefix=["T"], contains=[["AE", "D"]], exclude=["K", "B"], seed=0
     )
     assert all(
         w[0] == "T" and "AE D" in " ".join(w) and not {"K", "B"} & set(w) for w in made

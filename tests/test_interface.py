@@ -72,8 +72,8 @@ def test_constrained_draws_follow_them_too(average):
     strings = [string for string in all_strings(4) if string.endswith("ba")]
     drawn = Counter(average.sample(20_000, suffix="ba", max_length=4, seed=0))
     probs = np.exp(average.log_prob(strings))
-    shares = [drawn[string] / 20_000 for string in strings]
-    assert np.allclose(shares, probs / probs.sum(), atol=0.02)
+    observed = np.array([drawn[string] for string in strings])
+    assert fits(observed, probs / probs.sum() * 20_000)
 
 
 def test_it_generates_completes_and_continues(average):

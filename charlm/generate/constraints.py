@@ -16,78 +16,52 @@ from ..core.types import Text
 from .acceptor import NEVER, START, Acceptor, product
 from .nfa import build_nfa
 from .patterns import parse_pattern
-from charlm.generate.pieces import (
-    Piece,
-    containing,
-    ending_with,
-    lacking_all,
-    starting_with,
-)
+from .pieces import Piece, containing, ending_with, starting_with
 from .subsets import determinise
+from .words import lacking_all
 from ..text.alphabet import Alphabet
 from ..text.spelling import read_symbols
-from ..text.strings import as_strings
 
 # %% auto #0
-__all__ = ['TEXT_OPTIONS', 'listed', 'read_pieces', 'acceptors_for', 'check_lengths', 'Constraints']
+__all__ = ['TEXT_OPTIONS', 'read_piece', 'acceptors_for', 'check_lengths', 'Constraints']
 
 # %% ../../nbs/internals/generate/constraints.ipynb #f04596ae
-def listed(
-    name: str, given: Text | Sequence[Text] | None, alphabet: Alphabet
-) -> list[Text]:
-    """The pieces that were given for the option `name`, without the empty ones."""
-    if not given:
+def read_piece(name: str, text: Text | None, alphabet: Alphabet) -> Piece:
+    """The symbol ids of a piece that was given for the option `name`."""
+    if not text:
         return []
-    is_one_piece = (
-        isinstance(given, str)
-        or name in ("prefix", "suffix")
-        or (alphabet.tokens and isinstance(given[0], str))
-    )
-    pieces = as_strings([given] if is_one_piece else given)  # type: ignore[list-item]
-    return [piece for piece in pieces if len(piece)]
-
-# %% ../../nbs/internals/generate/constraints.ipynb #52d91a29
-def read_pieces(
-    name: str, given: Text | Sequence[Text] | None, alphabet: Alphabet
-) -> list[Piece]:
-    """The symbol ids of each piece that was given for the option `name`."""
-    pieces: list[Piece] = []
-    for text in listed(name, given, alphabet):
-        if len(text) > MOST_PATTERN_STATES:
-            raise ValueError(
-                f"the {name} is over {MOST_PATTERN_STATES:,} symbols long, "
-                "which is the limit"
-            )
-        symbols = read_symbols(alphabet.spell([text]))
-        unseen = [symbol for symbol in symbols if symbol not in alphabet.ids]
-        if not unseen:
-            pieces.append([alphabet.ids[symbol] for symbol in symbols])
-        elif name != "exclude":
-            raise ValueError(
-                f"the {name} has {unseen[0]!r}, "
-                "which the model never saw and so cannot write"
-            )
-    return pieces
+    if len(text) > MOST_PATTERN_STATES:
+        raise ValueError(
+            f"the {name} is over {MOST_PATTERN_STATES:,} symbols long, "
+            "which is the limit"
+        )
+    symbols = read_symbols(alphabet.spell([text]))
+    unseen = [symbol for symbol in symbols if symbol not in alphabet.ids]
+    if unseen:
+        raise ValueError(
+            f"the {name} has {unseen[0]!r}, "
+            "which the model never saw and so cannot write"
+        )
+    return [alphabet.ids[symbol] for symbol in symbols]
 
 # %% ../../nbs/internals/generate/constraints.ipynb #86151b98
 def acceptors_for(constraints: Constraints, alphabet: Alphabet) -> Iterator[Acceptor]:
     """An acceptor for each part of `constraints`, but for the lengths."""
     pattern = constraints.pattern
     tree = None if pattern is None else parse_pattern(pattern, alphabet)
-    prefixes = read_pieces("prefix", constraints.prefix, alphabet)
-    suffixes = read_pieces("suffix", constraints.suffix, alphabet)
-    required = read_pieces("contains", constraints.contains, alphabet)
-    excluded = read_pieces("exclude", constraints.exclude, alphabet)
+    prefix = read_piece("prefix", constraints.prefix, alphabet)
+    suffix = read_piece("suffix", constraints.suffix, alphabet)
+    required = [read_piece("contains", text, alphabet) for text in constraints.contains]
 
-    yield starting_with(prefixes[0] if prefixes else [], alphabet)
+    yield starting_with(prefix, alphabet)
     if tree is not None:
         yield determinise(build_nfa(tree), alphabet)
-    for piece in suffixes:
-        yield ending_with(piece, alphabet)
+    if suffix:
+        yield ending_with(suffix, alphabet)
     for piece in required:
         yield containing(piece, alphabet)
-    if excluded:
-        yield lacking_all(excluded, alphabet)
+    if constraints.exclude:
+        yield lacking_all(constraints.exclude, alphabet)
 
 # %% ../../nbs/internals/generate/constraints.ipynb #1d45794c
 def check_lengths(min_length: int | None, max_length: int | None) -> None:
@@ -111,8 +85,8 @@ class Constraints:
 
     prefix: Text | None = None
     suffix: Text | None = None
-    contains: Text | Sequence[Text] | None = None  # pieces that must all occur
-    exclude: Text | Sequence[Text] | None = None  # pieces that must not occur
+    contains: Sequence[Text] = ()  # pieces that must all occur
+    exclude: Sequence[Text] = ()  # pieces that must not occur
     pattern: str | re.Pattern[str] | None = None  # for the whole string
     min_length: int | None = None
     max_length: int | None = None

@@ -17,15 +17,13 @@ from .guide import guided_walk
 from .pairs import TooLarge
 from .sampling import Advance, Walk, at_random, draw_stream, reshaped
 from .source import Source
+from .steering import Candidates, Walks, draw_steered, roughly_corrected
 from ..ngram.automaton import Automaton
-from ..ngram.lanes import score_stream
 from ..text.alphabet import Alphabet
-from ..text.streams import string_spans, take_strings
 
 # %% auto #0
-__all__ = ['LARGEST_TOP_K', 'LARGEST_BATCH', 'SMALLEST_BATCH', 'BATCH_CELLS', 'CANDIDATES_PER_STRING', 'FEWEST_CANDIDATES',
-           'SamplingOptions', 'automaton_walk', 'without', 'writable', 'Sampler', 'free_sampler', 'affordable_walk',
-           'reweight', 'guided_sampler']
+__all__ = ['LARGEST_TOP_K', 'LARGEST_BATCH', 'SMALLEST_BATCH', 'BATCH_CELLS', 'SamplingOptions', 'automaton_walk', 'without',
+           'writable', 'Sampler', 'free_sampler', 'affordable_walk', 'guided_sampler']
 
 # %% ../../nbs/internals/generate/sampler.ipynb #fee9b157
 LARGEST_TOP_K = 10**9  # more than any alphabet
@@ -91,10 +89,11 @@ BATCH_CELLS = 4_000_000  # probabilities in the rows of one batch
 class Sampler:
     """A way to draw for one request."""
 
-    draw: Callable[[int], Ints]  # a number -> a stream of at most that many strings
+    draw: Callable[[int], Ints]  # a number -> a stream of about that many, or fewer
     walk: Walk  # of the model, or of the n-gram that stands in for it
     longest: int
     log_chance: float = 0.0  # that a plain draw would meet the constraints
+    weighted: Callable[[int], Candidates] | None = None  # if `draw` is not exact
 
 
 def _rows_at_once(alphabet: Alphabet) -> int:
@@ -150,28 +149,6 @@ def affordable_walk(
             automaton = automaton.truncated(automaton.order * 2 // 3)
 
 # %% ../../nbs/internals/generate/sampler.ipynb #306fb089
-CANDIDATES_PER_STRING = 4
-FEWEST_CANDIDATES = 2000
-
-
-def reweight(
-    stream: Ints, n: int, source: Source, proposer: Automaton, rng: np.random.Generator
-) -> Ints:
-    """A stream of at most `n` strings, chosen from the candidates in `stream`."""
-    starts, _ = string_spans(stream)
-    by_symbol = source.symbol_log_probs(stream) - score_stream(proposer, stream)
-    log_ratios = np.add.reduceat(by_symbol, starts)  # (candidates,)
-    if np.isneginf(log_ratios).all():
-        raise ValueError(
-            "no string that fits the constraints could be found "
-            "with a probability above zero"
-        )
-    ratios = np.exp(log_ratios - log_ratios.max())
-    n_chosen = min(n, len(starts) // CANDIDATES_PER_STRING + 1)
-    chosen = rng.choice(len(starts), n_chosen, p=ratios / ratios.sum())
-    return take_strings(stream, chosen)
-
-# %% ../../nbs/internals/generate/sampler.ipynb #1846ff4f
 def guided_sampler(
     source: Source,
     acceptor: Acceptor,
@@ -182,18 +159,23 @@ def guided_sampler(
 ) -> Sampler:
     """Draws that `acceptor` accepts, with `lengths` as the shortest and longest."""
     whole = source.proposal.automaton
-    proposer, (walk, log_chance) = affordable_walk(whole, acceptor, lengths, familiar)
-    walk = options.apply(walk)
-    advance = at_random(walk, rng)
+    proposer, (guided, log_chance) = affordable_walk(whole, acceptor, lengths, familiar)
+    walk = options.apply(guided)
+    unknown = source.alphabet.unknown
+    most = _rows_at_once(source.alphabet)
     _, longest = lengths
 
-    def propose(n: int) -> Ints:
-        n = min(n, _rows_at_once(source.alphabet))
-        return draw_stream(walk.start, n, advance, source.alphabet.unknown, longest)
+    def exact(n: int) -> Ints:
+        advance = at_random(walk, rng)
+        return draw_stream(walk.start, min(n, most), advance, unknown, longest)
 
-    def reweighted(n: int) -> Ints:
-        candidates = propose(max(CANDIDATES_PER_STRING * n, FEWEST_CANDIDATES))
-        return reweight(candidates, n, source, proposer, rng)
+    def weighted(n: int) -> Candidates:
+        walks = Walks(source.walk, automaton_walk(proposer), guided)
+        return draw_steered(walks, min(n, most), options.apply, rng)
 
-    is_exact = source.proposal.exact and proposer is whole
-    return Sampler(propose if is_exact else reweighted, walk, longest, log_chance)
+    def rough(n: int) -> Ints:
+        return roughly_corrected(weighted, n, rng)
+
+    if source.proposal.exact and proposer is whole:
+        return Sampler(exact, walk, longest, log_chance)
+    return Sampler(rough, walk, longest, log_chance, weighted)

@@ -5,23 +5,25 @@
 # %% ../../nbs/internals/lm/filters.ipynb #8586af55
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..core.checks import as_whole_number
 from ..core.types import Bools, Ints, Text
-from .arguments import folded, one_or_many
+from ..generate.arguments import avoided_strings
+from ..generate.screening import Screen, allow_all
 from .held_out import calibration_of
 from .scoring import score_columns
-from ..text.streams import BOUNDARY
+from ..text.case import fold
 
 if TYPE_CHECKING:
     from charlm.lm.model import LanguageModel
 
 # %% auto #0
-__all__ = ['MOST_PAIRS', 'SUITABLE_PERCENTILE', 'LARGEST_DISTANCE', 'near_any', 'check_judge', 'allow_all', 'string_filter']
+__all__ = ['MOST_PAIRS', 'SUITABLE_PERCENTILE', 'LARGEST_DISTANCE', 'near_any', 'check_judge', 'in_lower_case', 'caseless',
+           'string_filter']
 
 # %% ../../nbs/internals/lm/filters.ipynb #27ed65e5
 MOST_PAIRS = 20_000_000  # distances in memory at once, a byte each
@@ -60,42 +62,53 @@ def check_judge(suits: LanguageModel) -> None:
         )
 
 # %% ../../nbs/internals/lm/filters.ipynb #818b62ed
+def in_lower_case(string: Text) -> str | tuple[str, ...]:
+    """`string` in lower case, in a form that can go in a set."""
+    if isinstance(string, str):
+        return fold(string, "lower")
+    return tuple(fold(token, "lower") for token in string)
+
+
+def caseless(string: Text) -> str:
+    """What `string` has in common with its copies in any case."""
+    text = string if isinstance(string, str) else "\0".join(string)
+    return fold(text, "UPPER").casefold()
+
+# %% ../../nbs/internals/lm/filters.ipynb #9d937eef
 LARGEST_DISTANCE = 100
 
 
-def allow_all(stream: Ints) -> Bools:
-    """The verdicts when nothing was asked, without decoding the stream."""
-    return np.ones(np.count_nonzero(stream == BOUNDARY), bool)
-
-# %% ../../nbs/internals/lm/filters.ipynb #bc17c621
 def string_filter(
     model: LanguageModel,
-    avoid: Iterable[Text],
+    avoid: Text | Iterable[Text] | None,
     min_distance: int,
     suits: LanguageModel | None,
-) -> Callable[[Ints], Bools]:
+    is_clean: Screen = allow_all,
+) -> Screen:
     """A function that says, for each string of a stream, whether it may be used."""
-    alphabet = model.alphabet
-    avoided, _ = one_or_many(alphabet, avoid)
+    avoided = avoided_strings(avoid, model.alphabet)
     reach = as_whole_number(min_distance, "min_distance", 1, LARGEST_DISTANCE) - 1
     if suits is not None:
         check_judge(suits)
     if not avoided and reach == 0 and suits is None:
-        return allow_all
+        return is_clean
 
-    taken = {folded(alphabet, string) for string in avoided}
-    training = model.record.all_strings("min_distance").strings if reach else []
-    neighbours = list(taken.union(folded(alphabet, string) for string in training))
+    taken = set(map(caseless, avoided))
+    known = (
+        [*avoided, *model.record.all_strings("min_distance").strings] if reach else []
+    )
+    neighbours = list(set(map(in_lower_case, known)))
 
     def allowed(stream: Ints) -> Bools:
-        strings = alphabet.decode(stream)
-        keys = [folded(alphabet, string) for string in strings]
-        good = np.array([key not in taken for key in keys], bool)
+        strings = model.alphabet.decode(stream)
+        good = np.array([caseless(string) not in taken for string in strings], bool)
+        good &= is_clean(stream)
         if suits is not None:
             good &= score_columns(suits, strings)["percentile"] >= SUITABLE_PERCENTILE
         if reach:
             left = np.flatnonzero(good)
-            good[left] = ~near_any([keys[row] for row in left], neighbours, reach)
+            lowered = [in_lower_case(strings[row]) for row in left]
+            good[left] = ~near_any(lowered, neighbours, reach)
         return good
 
     return allowed

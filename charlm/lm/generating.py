@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -15,24 +15,27 @@ import numpy as np
 from ..core.checks import as_rng, as_whole_number
 from ..core.limits import MOST_STRINGS
 from ..core.progress import progress
-from ..core.types import Seed, Text
+from ..core.types import Ints, Seed, Text
+from ..generate.arguments import many_pieces, one_piece, required_pieces
 from ..generate.constraints import Constraints
 from ..generate.novelty import generate_stream
 from ..generate.request import Request
 from ..generate.sampler import SamplingOptions, guided_sampler
+from ..generate.screening import Screen, screened
 from ..generate.source import Source
+from ..generate.steering import corrected
 from .filters import string_filter
 from .scoring import string_scores
 from ..text.fingerprints import distinct_strings
 from ..text.running_text import LONGEST_ENTRY
-from ..text.streams import take_strings
+from ..text.streams import keep_strings, take_strings
 
 if TYPE_CHECKING:
     from charlm.lm.model import LanguageModel
 
 # %% auto #0
-__all__ = ['HEADROOM', 'source_of', 'Options', 'make_request', 'longest_draw', 'sample', 'require_a_list', 'generate',
-           'copy_probability']
+__all__ = ['HEADROOM', 'MOST_EMPTY_BATCHES', 'source_of', 'longest_draw', 'Options', 'make_request', 'screened_request',
+           'draw_exactly', 'sample', 'require_a_list', 'generate', 'copy_probability']
 
 # %% ../../nbs/internals/lm/generating.ipynb #abda2941
 def source_of(model: LanguageModel) -> Source:
@@ -46,41 +49,6 @@ def source_of(model: LanguageModel) -> Source:
     )
 
 # %% ../../nbs/internals/lm/generating.ipynb #fae9c0be
-class Options(TypedDict, total=False):
-    """The keyword arguments of `sample` and `generate`."""
-
-    prefix: Text | None
-    suffix: Text | None
-    contains: Text | Sequence[Text] | None
-    exclude: Text | Sequence[Text] | None
-    pattern: str | re.Pattern[str] | None
-    min_length: int | None
-    max_length: int | None
-    temperature: float
-    top_k: int | None
-    top_p: float
-
-# %% ../../nbs/internals/lm/generating.ipynb #b77e4f58
-def _fields_in(options: Mapping[str, object], kind: type) -> dict[str, Any]:
-    """Those of `options` that are fields of the dataclass `kind`."""
-    names = {field.name for field in fields(kind)}
-    return {name: value for name, value in options.items() if name in names}
-
-
-def make_request(model: LanguageModel, options: Options, seed: Seed) -> Request:
-    """Check the options, and make them ready for `model`."""
-    source = source_of(model)
-    known = Options.__annotations__
-    for name in options:
-        if name not in known:
-            raise ValueError(
-                f"there is no option {name!r}; the options are {', '.join(known)}"
-            )
-    constraints = Constraints(**_fields_in(options, Constraints))
-    sampling = SamplingOptions(**_fields_in(options, SamplingOptions))
-    return Request(source, constraints, sampling, as_rng(seed))
-
-# %% ../../nbs/internals/lm/generating.ipynb #2ed4eca2
 HEADROOM = 4  # times the longest length that is expected
 
 
@@ -92,11 +60,86 @@ def longest_draw(model: LanguageModel) -> int:
     _, longest_usual = summary.usual_lengths
     return max(LONGEST_ENTRY, HEADROOM * longest_usual)
 
+# %% ../../nbs/internals/lm/generating.ipynb #b77e4f58
+class Options(TypedDict, total=False):
+    """The keyword arguments of `sample` and `generate`."""
+
+    prefix: Text | None
+    suffix: Text | None
+    contains: Text | Iterable[Text] | None
+    exclude: Text | Iterable[Text] | None
+    pattern: str | re.Pattern[str] | None
+    min_length: int | None
+    max_length: int | None
+    temperature: float
+    top_k: int | None
+    top_p: float
+
+# %% ../../nbs/internals/lm/generating.ipynb #4d6f0442
+def _fields_in(options: Mapping[str, object], kind: type) -> dict[str, Any]:
+    """Those of `options` that are fields of the dataclass `kind`."""
+    names = {field.name for field in fields(kind)}
+    return {name: value for name, value in options.items() if name in names}
+
+
+def make_request(model: LanguageModel, options: Options, seed: Seed) -> Request:
+    """Check the options, and make all but `exclude` ready for `model`."""
+    source = source_of(model)
+    known = Options.__annotations__
+    for name in options:
+        if name not in known:
+            raise ValueError(
+                f"there is no option {name!r}; the options are {', '.join(known)}"
+            )
+    given = _fields_in(options, Constraints)
+    given.pop("exclude", None)
+    given["contains"] = required_pieces(given.get("contains"), model.alphabet)
+    for name in ("prefix", "suffix"):
+        if given.get(name) is not None:
+            given[name] = one_piece(name, given[name], model.alphabet)
+    constraints = Constraints(**given)
+    sampling = SamplingOptions(**_fields_in(options, SamplingOptions))
+    return Request(source, constraints, sampling, as_rng(seed))
+
+
+def screened_request(
+    model: LanguageModel, options: Options, seed: Seed
+) -> tuple[Request, Screen]:
+    """The request, and the test that its draws must pass to meet `exclude`."""
+    words = many_pieces("exclude", options.get("exclude"), model.alphabet)
+    return screened(make_request(model, options, seed), words, longest_draw(model))
+
+# %% ../../nbs/internals/lm/generating.ipynb #2ed4eca2
+MOST_EMPTY_BATCHES = 16
+
+
+def draw_exactly(n: int, draw: Callable[[int], list[Text]]) -> list[Text]:
+    """`n` strings from `draw`, which gives about as many as it is asked for, or few."""
+    drawn: list[Text] = []
+    n_empty = 0
+    with progress(n, "sampling") as report:
+        while len(drawn) < n:
+            if n_empty == MOST_EMPTY_BATCHES:
+                raise ValueError(
+                    f"asked for {n:,} strings, but found only {len(drawn):,}: "
+                    "the request rules out nearly all that the model draws"
+                )
+            missing = n - len(drawn)
+            batch = draw(max(missing, 2**n_empty))
+            n_empty = 0 if batch else n_empty + 1
+            drawn += batch[:missing]
+            report(len(drawn))
+    return drawn
+
 # %% ../../nbs/internals/lm/generating.ipynb #7d5ee599
 def sample(
     model: LanguageModel, n: int = 1, *, seed: Seed = None, **options: Unpack[Options]
 ) -> list[Any]:
     """Draw strings from the model, repeats and training strings included.
+
+    The draws are independent. Under constraints, each string comes up in proportion
+    to its probability: exactly for an n-gram, and very nearly for other models and
+    for the largest n-grams.
 
     Args:
         n: How many strings; 1 by default.
@@ -106,10 +149,12 @@ def sample(
             symbol is drawn with its own probability.
 
     Keyword Args:
-        prefix: Begin with this.
+        prefix: Begin with this. For a model of tokens, a piece is a list of tokens,
+            or a string with spaces between them.
         suffix: End with this.
         contains: Hold this piece, or each of a list of pieces.
-        exclude: Do not hold this piece, or any of a list of pieces.
+        exclude: Do not hold this piece, or any in a list, a column or an open file,
+            whatever its case and accents. There may be many thousands.
         pattern: Match this regular expression, from start to end.
         min_length: Have at least this many symbols.
         max_length: Have at most this many symbols.
@@ -127,13 +172,17 @@ def sample(
         ['ab', 'b', 'bb']
     """
     n = as_whole_number(n, "n", 0, MOST_STRINGS)
-    sampler = make_request(model, options, seed).sampler(cut=longest_draw(model))
-    drawn: list[Text] = []
-    with progress(n, "sampling") as report:
-        while len(drawn) < n:
-            drawn += model.alphabet.decode(sampler.draw(n - len(drawn)))
-            report(len(drawn))
-    return drawn
+    request, is_clean = screened_request(model, options, seed)
+    sampler = request.sampler(cut=longest_draw(model))
+    draw: Callable[[int], Ints] = sampler.draw
+    if sampler.weighted is not None:
+        draw = corrected(sampler.weighted, request.rng)
+
+    def draw_clean(n_wanted: int) -> list[Text]:
+        stream = draw(n_wanted)
+        return model.alphabet.decode(keep_strings(stream, is_clean(stream)))
+
+    return draw_exactly(n, draw_clean)
 
 # %% ../../nbs/internals/lm/generating.ipynb #5e05aca1
 def require_a_list(model: LanguageModel, method: str) -> None:
@@ -150,7 +199,7 @@ def generate(
     n: int = 20,
     *,
     seed: Seed = None,
-    avoid: Iterable[Text] = (),
+    avoid: Text | Iterable[Text] | None = (),
     min_distance: int = 1,
     suits: LanguageModel | None = None,
     **options: Unpack[Options],
@@ -165,20 +214,22 @@ def generate(
         n: How many strings; 20 by default.
         seed: A whole number or a NumPy `Generator`, for the same strings each time.
             By default they differ.
-        avoid: More strings to treat as already taken, beside the training strings.
-            By default, none.
+        avoid: More strings to treat as already taken, beside the training strings,
+            whatever their case: a list, a column or an open file. By default, none.
         min_distance: The fewest edits that may turn a result into a training or an
-            avoided string. The default, 1, rules out only copies.
+            avoided string, ignoring case. The default, 1, rules out only copies.
         suits: A second fitted model, whose `score` must give each result a
             `percentile` of at least 10. By default, none.
         **options: Any of those below. By default there are no constraints, and each
             symbol is drawn with its own probability.
 
     Keyword Args:
-        prefix: Begin with this.
+        prefix: Begin with this. For a model of tokens, a piece is a list of tokens,
+            or a string with spaces between them.
         suffix: End with this.
         contains: Hold this piece, or each of a list of pieces.
-        exclude: Do not hold this piece, or any of a list of pieces.
+        exclude: Do not hold this piece, or any in a list, a column or an open file,
+            whatever its case and accents. There may be many thousands.
         pattern: Match this regular expression, from start to end.
         min_length: Have at least this many symbols.
         max_length: Have at most this many symbols.
@@ -197,9 +248,9 @@ def generate(
         [True, True, True]
     """
     n = as_whole_number(n, "n", 0, MOST_STRINGS)
-    request = make_request(model, options, seed)
     require_a_list(model, "generate")
-    allowed = string_filter(model, avoid, min_distance, suits)
+    request, is_clean = screened_request(model, options, seed)
+    allowed = string_filter(model, avoid, min_distance, suits, is_clean)
     return model.alphabet.decode(generate_stream(n, request, allowed))
 
 # %% ../../nbs/internals/lm/generating.ipynb #219dc41f
