@@ -131,8 +131,12 @@ def test_steering_drops_a_dead_end_of_the_model(monkeypatch):
     model = NGram(5, AddK(0)).fit(["abbab", "babaa", "aabba", "bbbab"])
     drawn = model.sample(200, suffix="a", max_length=6, seed=0)
     assert np.isfinite(model.log_prob(drawn)).all()
+
+
+def test_steering_says_when_all_ends_are_dead():
+    parts = [NGram(2, AddK(0)).fit([string]) for string in ("ab", "abb")]
     with pytest.raises(ValueError, match="above zero"):
-        model.sample(prefix="abbb", max_length=6, seed=0)
+        charlm.mix(parts).sample(suffix="ba", seed=0)
 
 
 SYMBOLS = "\n.1Aab"

@@ -88,7 +88,7 @@ def draw_steered(
 # %% ../../nbs/internals/generate/steering.ipynb #a0c85775
 def chances(log_weights: Floats, log_ceiling: float) -> Floats:
     """The chance that each candidate is kept."""
-    return np.exp(np.minimum(log_weights - log_ceiling, 0))
+    return np.asarray(np.exp(np.minimum(log_weights - log_ceiling, 0)))
 
 
 def thinned(
