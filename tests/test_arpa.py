@@ -121,10 +121,10 @@ def test_a_round_trip_keeps_every_score(tmp_path_factory, strings, order, as_tex
 
 
 def test_an_unsmoothed_model_is_refused_and_nothing_is_lost(tmp_path):
-    (tmp_path / "model.arpa").write_text("older")
+    (tmp_path / "model.arpa").write_text(PRUNED)
     with pytest.raises(ValueError, match="unsmoothed"):
         NGram(2, AddK(0)).fit(TEXTS).to_arpa(tmp_path / "model.arpa")
-    assert (tmp_path / "model.arpa").read_text() == "older"
+    assert (tmp_path / "model.arpa").read_text() == PRUNED
 
 
 @pytest.mark.parametrize(
@@ -174,6 +174,67 @@ def test_a_bad_file_is_named(old, new, message, tmp_path):
     (tmp_path / "model").write_text(PRUNED.replace(old, new))
     with pytest.raises(ValueError, match=f"not a valid ARPA file.*{message}"):
         charlm.read_arpa(tmp_path / "model")
+
+
+def bigram_file(folder, words):
+    """A file in which each word has its own probability, weight and bigram."""
+    unigrams = [f"-{n / 10}\t{word}\t-{n / 50}" for n, word in enumerate(words, 1)]
+    unigrams += ["-99\t<s>\t-0.2", "-0.7\t</s>", "-3\t<unk>"]
+    bigrams = [f"-{n / 30}\t<s> {word}" for n, word in enumerate(words, 1)]
+    lines = ["\\data\\", f"ngram 1={len(unigrams)}", f"ngram 2={len(bigrams)}"]
+    lines += [
+        "",
+        "\\1-grams:",
+        *unigrams,
+        "",
+        "\\2-grams:",
+        *bigrams,
+        "",
+        "\\end\\",
+        "",
+    ]
+    path = folder / "model.arpa"
+    path.write_text("\n".join(lines), "utf-8")
+    return path
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["<S>", "</S>", "<Unk>", "the", "The"],
+        ["1", "01", "1.0", "nan", "NaN", "True", "true"],
+        ["pin\u0303a", "pina", "\ufb01n", "fin", "a\xa0b"],
+    ],
+)
+def test_words_that_look_alike_score_as_in_kenlm(kenlm, words, tmp_path):
+    path = bigram_file(tmp_path, words)
+    charlm.read_arpa(path).save(tmp_path / "saved")
+    model, peer = charlm.load(tmp_path / "saved"), kenlm.Model(str(path))
+    sentences = [[first, second] for first in words for second in [*words, "new"]]
+    expected = [peer.score(" ".join(sentence)) for sentence in sentences]
+    assert len(model.alphabet.symbols) == len(words)
+    assert np.allclose(model.log_prob(sentences) / np.log(10), expected, atol=1e-5)
+
+
+def test_markers_may_be_in_capitals(tmp_path):
+    (tmp_path / "model").write_text(PRUNED.replace("s>", "S>"))
+    model = charlm.read_arpa(tmp_path / "model")
+    assert model.alphabet.symbols == ("cat", "the")
+    assert np.isclose(model.log_prob(["the"]) / np.log(10), -0.1 - 0.3 - 0.5)
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        (["pi\xf1a", "pin\u0303a"], r"'pi\xf1a' and 'pin\u0303a'"),
+        (["\u212b", "\xc5"], "'\xc5' more than once"),
+        (["ab", "a<U+0062>"], "'ab' more than once"),
+        (["ab", "ab"], "'ab' more than once"),
+    ],
+)
+def test_words_that_would_merge_are_named(words, named, tmp_path):
+    with pytest.raises(ValueError, match=re.escape(named)):
+        charlm.read_arpa(bigram_file(tmp_path, words))
 
 
 def test_an_imported_model_does_all_that_the_original_does(names, tmp_path):
