@@ -11,26 +11,35 @@ from pathlib import Path
 import click
 
 from .files import check_output
+from .options import force_option
 from .output import note
-from .recipe import Recipe, recipe_options
+from .recipe import Recipe, recipe_options, unfitted_model
 from .sources import Reader, model_from, reader_options
+from ..core.overwriting import ARPA_FILE
 from ..lm.backoff import BackoffModel
+from ..lm.model import LanguageModel
 
 # %% ../../nbs/internals/cli/export.ipynb #1626d1ea
 KENLM_HIGHEST_ORDER = 6
 
 
+def _as_backoff(model: LanguageModel) -> BackoffModel:
+    if not isinstance(model, BackoffModel):
+        raise ValueError("only an n-gram model can be written as ARPA")
+    return model
+
+
 @click.command()
 @click.argument("source")
 @click.argument("output", type=Path)
+@force_option
 @recipe_options
 @reader_options
 def export(source: str, output: Path, recipe: Recipe, reader: Reader) -> None:
     """Write the n-gram model SOURCE to OUTPUT in the ARPA format."""
-    check_output(output, source)
-    model = model_from(source, recipe, reader)
-    if not isinstance(model, BackoffModel):
-        raise ValueError("only an n-gram model can be written as ARPA")
+    check_output(output, source, kind=ARPA_FILE)
+    _as_backoff(unfitted_model(recipe))  # now, rather than after the fit
+    model = _as_backoff(model_from(source, recipe, reader))
     model.to_arpa(output)
 
     message = f"wrote {model!r} to {output}"

@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['COMMANDS', 'SUCCEEDED', 'FAILED', 'INTERRUPTED', 'ALLOCATIONS_PER_COLLECTION', 'LazyGroup', 'app', 'Outcome',
-           'attempt', 'main', 'run']
+           'attempt', 'main', 'set_encoding', 'run']
 
 # %% ../../nbs/internals/cli/main.ipynb #645158fa
 import gc
+import io
 import os
 import sys
 import warnings
@@ -18,6 +19,7 @@ from typing import NamedTuple
 import click
 
 from .. import __version__
+from ..core.signals import stopping_cleanly
 
 # %% ../../nbs/internals/cli/main.ipynb #870a4002
 COMMANDS = {
@@ -82,7 +84,12 @@ class Outcome(NamedTuple):
 def attempt(arguments: Sequence[str] | None) -> Outcome:
     """Run a command, catching whatever a user's mistake can raise."""
     try:
-        status = app(arguments, prog_name="charlm", standalone_mode=False)
+        status = app(
+            arguments,
+            prog_name="charlm",
+            standalone_mode=False,
+            windows_expand_args=False,  # or --pattern 'it.*' becomes a file's name
+        )
         sys.stdout.flush()  # so that a full disk is noticed here
     except click.exceptions.NoArgsIsHelpError as error:
         print(error.format_message())
@@ -131,12 +138,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return outcome.status
 
 # %% ../../nbs/internals/cli/main.ipynb #500f6e95
+def set_encoding(stream: object) -> None:
+    """Make stdout or stderr able to take any text."""
+    if isinstance(stream, io.TextIOWrapper):
+        encoding = stream.encoding if stream.isatty() else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+# %% ../../nbs/internals/cli/main.ipynb #30d13f14
 ALLOCATIONS_PER_COLLECTION = 100_000
 
 
 def run() -> int:
     """The installed `charlm` program."""
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
-    status = main()
+    set_encoding(sys.stdout)
+    set_encoding(sys.stderr)
+    with stopping_cleanly():
+        status = main()
     gc.freeze()
     return status

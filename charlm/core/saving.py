@@ -9,7 +9,8 @@ __all__ = ['Model', 'Codec', 'pack_model', 'unpack_model', 'save_model', 'Saveab
 from importlib import import_module
 from typing import ClassVar, Protocol, TypeVar, cast
 
-from .archive import Arrays, Header, to_json, write_archive
+from .archive import MODEL_FILE, Arrays, Header, to_json, write_archive
+from .overwriting import check_replaceable
 from .types import PathLike
 
 # %% ../../nbs/internals/core/saving.ipynb #6abcf0b2
@@ -56,8 +57,11 @@ def save_model(
     path: PathLike,
     without_functions: bool = False,
     extra: Header | None = None,
+    overwrite: bool = False,
 ) -> None:
     """Write `model` to `path`, with any `extra` entries in the header."""
+    if not overwrite:
+        check_replaceable(path, MODEL_FILE)
     header, arrays = pack_model(model)
     if extra:
         header = header | extra
@@ -71,14 +75,22 @@ class Saveable:
 
     codec_module: ClassVar[str]
 
-    def save(self, path: PathLike, *, without_functions: bool = False) -> None:
+    def save(
+        self,
+        path: PathLike,
+        *,
+        without_functions: bool = False,
+        overwrite: bool = False,
+    ) -> None:
         """Write the model to one file, which `charlm.load` opens.
 
         Args:
-            path: The file to write. An earlier one is replaced whole or not at all.
+            path: The file to write. An earlier model is replaced whole or not at all.
             without_functions: Leave out your own Python functions, which a file
                 cannot hold, and pass them to `charlm.load` later. By default a
                 model that has any is refused.
+            overwrite: Replace the file even if it is not a charlm model, or is
+                read-only. By default that is refused.
 
         Example:
             >>> model = charlm.MaxEnt().fit([[0], [1]], ["no", "yes"])
@@ -86,4 +98,4 @@ class Saveable:
             >>> charlm.load("tiny.charlm").classes_.tolist()
             ['no', 'yes']
         """
-        save_model(self, path, without_functions)
+        save_model(self, path, without_functions, overwrite=overwrite)
