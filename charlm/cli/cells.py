@@ -11,8 +11,10 @@ import json
 import re
 from collections.abc import Sequence
 from itertools import repeat
-from math import isfinite
-from typing import TypeAlias, TypeGuard, cast
+from math import isfinite, isnan
+from typing import TypeAlias, TypeGuard
+
+import numpy as np
 
 from ..text.alphabet import Special
 from ..text.strings import shown, visible
@@ -95,25 +97,24 @@ SIGNIFICANT_DIGITS = 3
 LARGEST_IN_FULL = 1e12
 
 
-def _float_cells(cells: Sequence[float | None], digits: int) -> list[str]:
-    fixed = f"%.{digits}f"
-    significant = f"%#.{SIGNIFICANT_DIGITS}g"
-    smallest_fixed = 10.0 ** (SIGNIFICANT_DIGITS - 1 - digits)
-    texts = []
-    for cell in cells:
-        if cell is None or cell != cell:  # only NaN differs from itself
-            texts.append("")
-        elif smallest_fixed <= abs(cell) < LARGEST_IN_FULL or cell == 0:
-            texts.append(fixed % cell)
-        else:
-            texts.append(significant % cell)
+def _float_cells(cells: Cells, digits: int) -> list[str]:
+    values = np.array(cells, float)  # None becomes NaN
+    template = f"%.{digits}f " * len(values)  # quicker than a call for each cell
+    texts = (template % tuple(values.tolist())).split()
+
+    sizes = np.abs(values)
+    smallest_in_full = 10.0 ** (SIGNIFICANT_DIGITS - 1 - digits)
+    in_full = (sizes == 0) | ((smallest_in_full <= sizes) & (sizes < LARGEST_IN_FULL))
+    for row in np.flatnonzero(~in_full).tolist():
+        value = values.item(row)
+        texts[row] = "" if isnan(value) else f"{value:#.{SIGNIFICANT_DIGITS}g}"
     return texts
 
 
 def number_cells(cells: Cells, digits: int) -> list[str]:
     """Each cell of a column of numbers. Most floats get `digits` decimals."""
     if _holds(cells, float):
-        return _float_cells(cast("Sequence[float | None]", cells), digits)
+        return _float_cells(cells, digits)
     return ["" if cell is None else str(cell) for cell in cells]
 
 # %% ../../nbs/internals/cli/cells.ipynb #d06f17be
