@@ -6,8 +6,9 @@
 __all__ = ['check_calibrated', 'flag', 'GibberishDetector']
 
 # %% ../../nbs/internals/lm/gibberish.ipynb #5239af48
-import copy
+import math
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -16,17 +17,19 @@ from numpy.typing import ArrayLike
 from ..core.checks import as_amount
 from ..core.saving import Saveable
 from ..core.types import Bools, Floats, Text
-from .arguments import one_or_many
+from .arguments import NotFitted, one_or_many
+from .calibration import Calibration
+from .detection.learning import Judge, fit_to_real, judge_from
 from .held_out import calibration_of
 from .model import LanguageModel
 from .ngram import NGram
-from .scoring import score_columns
+from ..text.corpus import weighted_strings
 
 # %% ../../nbs/internals/lm/gibberish.ipynb #708ae5fc
-def check_calibrated(model: LanguageModel, false_alarm: float) -> None:
-    """Raise unless the model has enough held-out strings for this rate."""
-    n_held_out = len(calibration_of(model).lengths)
-    n_needed = round(1 / false_alarm) - 1
+def check_calibrated(held_out: Calibration, false_alarm: float) -> None:
+    """Raise unless there are enough held-out strings for this rate."""
+    n_held_out = len(held_out.lengths)
+    n_needed = max(1, math.ceil(1 / false_alarm) - 1)
     if n_held_out < n_needed:
         raise ValueError(
             f"a false-alarm rate of {false_alarm:g} needs {n_needed:,} held-out "
@@ -37,7 +40,7 @@ def check_calibrated(model: LanguageModel, false_alarm: float) -> None:
 
 def flag(model: LanguageModel, percentiles: Floats, false_alarm: float) -> Bools:
     """Which strings are gibberish, given their percentiles under `model`."""
-    check_calibrated(model, false_alarm)
+    check_calibrated(calibration_of(model), false_alarm)
     return np.asarray(percentiles / 100 <= false_alarm)
 
 # %% ../../nbs/internals/lm/gibberish.ipynb #759b1202
@@ -55,11 +58,15 @@ def _check_arguments(false_alarm: float, model: LanguageModel | None) -> None:
 class GibberishDetector(Saveable):
     """Flags strings that are less likely than nearly all real ones of their length.
 
+    It also flags strings that are mostly one letter, syllable or word, three times
+    or more. Accents and letter case are ignored.
+
     Args:
         false_alarm: The share of real strings that may be flagged; 0.01 by default.
             It takes about `1 / false_alarm` distinct training strings, or more.
         model: The language model to judge by; `NGram()` by default. With one that
-            is already fitted, the detector is ready to use.
+            is already fitted, the detector is ready to use. If it was made with
+            `case="keep"`, case counts, and if with an `alphabet`, accents do too.
 
     Example:
         >>> names = charlm.datasets.load("first-names")
@@ -75,10 +82,29 @@ class GibberishDetector(Saveable):
     ) -> None:
         _check_arguments(false_alarm, model)
         self.false_alarm = float(false_alarm)
-        self.model = NGram() if model is None else model
+        self._given = NGram() if model is None else model
+
+    @cached_property
+    def _judge(self) -> Judge:
+        return judge_from(self._given)
+
+    @property
+    def model(self) -> LanguageModel:
+        """The model that it judges by: of the real strings, in plain letters.
+
+        Example:
+            >>> names = charlm.datasets.load("first-names")
+            >>> detector = charlm.GibberishDetector().fit([*names, "12345"])
+            >>> "1" in detector.model.alphabet.symbols
+            False
+        """
+        try:
+            return self._judge.model
+        except NotFitted:
+            return self._given
 
     def fit(self, strings: Iterable[Text], weights: ArrayLike | None = None) -> Self:
-        """Learn from real strings only.
+        """Learn from real strings. Up to about 5% of junk among them is left out.
 
         Args:
             strings: Real strings, or lists of tokens.
@@ -92,9 +118,10 @@ class GibberishDetector(Saveable):
             >>> charlm.GibberishDetector(0.05, charlm.NGram(3)).fit(names).model.order
             3
         """
-        model = copy.copy(self.model).fit(strings, weights)
-        check_calibrated(model, self.false_alarm)
-        self.model = model
+        model = fit_to_real(self._given, weighted_strings(strings, weights))
+        judge = judge_from(model)
+        check_calibrated(judge.standard, self.false_alarm)
+        self._given, self._judge = model, judge
         return self
 
     def p_values(self, strings: Text | Iterable[Text]) -> float | Floats:
@@ -112,8 +139,9 @@ class GibberishDetector(Saveable):
             True
         """
         items, is_single = one_or_many(self.model.alphabet, strings)
-        check_calibrated(self.model, self.false_alarm)
-        p_values = score_columns(self.model, items)["percentile"] / 100
+        model, standard = self._judge
+        check_calibrated(standard, self.false_alarm)
+        p_values = standard.judge(model, items)
         return float(p_values[0]) if is_single else p_values
 
     def predict(self, strings: Text | Iterable[Text]) -> bool | Bools:

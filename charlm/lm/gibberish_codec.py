@@ -6,20 +6,50 @@
 __all__ = ['pack', 'unpack']
 
 # %% ../../nbs/internals/lm/gibberish_codec.ipynb #af65ca66
-from ..core.archive import Arrays, Header
-from .gibberish import GibberishDetector, check_calibrated
+import numpy as np
+
+from ..core.archive import Arrays, Header, require
+from ..core.checks import LARGEST_TOTAL, as_whole_number
+from .calibration import Calibration
+from .detection.ranking import PercentileStandard, Standard
+from .gibberish import GibberishDetector
+from .held_out import calibration_of
 from .kinds import pack_inner, unpack_inner
 
 # %% ../../nbs/internals/lm/gibberish_codec.ipynb #084b5713
 def pack(detector: GibberishDetector) -> tuple[Header, Arrays]:
-    """The rate, and the model's own header and arrays."""
-    check_calibrated(detector.model, detector.false_alarm)
-    model_header, arrays = pack_inner(detector.model)
-    return {"false_alarm": detector.false_alarm, "model": model_header}, arrays
+    """The rate, the standard, and the model's own header and arrays."""
+    detector.p_values([])  # raises unless the detector is ready
+    model = detector.model
+    model_header, arrays = pack_inner(model)
+    header: Header = {"false_alarm": detector.false_alarm, "model": model_header}
+    held_out = calibration_of(model)
+    if isinstance(held_out, Standard):
+        header |= {"standard": "screened", "n_strings": held_out.n_strings}
+        return header, arrays | {"repetitions": held_out.repetitions}
+    name = "percentile" if isinstance(held_out, PercentileStandard) else "inherited"
+    return header | {"standard": name}, arrays
+
+# %% ../../nbs/internals/lm/gibberish_codec.ipynb #523200f2
+def _unpack_standard(
+    header: Header, arrays: Arrays, held_out: Calibration
+) -> Calibration:
+    name = header.get("standard", "percentile")
+    if name == "inherited":
+        return held_out
+    if name == "percentile":
+        return PercentileStandard(held_out.lengths, held_out.losses)
+    require(name == "screened", "its standard is of no known kind")
+    repetitions = arrays["repetitions"].astype(np.uint32, casting="safe").astype(int)
+    n_strings = as_whole_number(
+        header["n_strings"], "n_strings", len(repetitions), int(LARGEST_TOTAL)
+    )
+    return Standard(held_out.lengths, held_out.losses, np.sort(repetitions), n_strings)
 
 
 def unpack(header: Header, arrays: Arrays) -> GibberishDetector:
     """The inverse of `pack`."""
     kind_by_flag = "LogLinearLM" if header.get("log_linear") else "NGram"
     model = unpack_inner({"kind": kind_by_flag, **header["model"]}, arrays)
+    model.record.calibration = _unpack_standard(header, arrays, calibration_of(model))
     return GibberishDetector(header["false_alarm"], model)
