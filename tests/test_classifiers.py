@@ -41,7 +41,8 @@ def as_table(names):
 
 
 CASES = {
-    "multinomial": (NaiveBayes(), as_table),
+    "naive bayes": (NaiveBayes(), as_table),
+    "multinomial": (NaiveBayes("multinomial"), as_table),
     "bernoulli": (NaiveBayes("bernoulli"), as_table),
     "maxent": (MaxEnt(), as_table),
     "gis": (MaxEnt("gis"), lambda names: as_table(names)[["vowel"]]),
@@ -176,6 +177,7 @@ def test_mistakes_are_named(case, tmp_path):
     "model",
     [
         NaiveBayes(),
+        NaiveBayes("multinomial"),
         NaiveBayes("bernoulli"),
         MaxEnt(),
         LogisticRegression(),

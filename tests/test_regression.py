@@ -165,3 +165,10 @@ def test_a_loaded_model_has_the_same_table(settings, tmp_path):
     model = LogisticRegression(**settings).fit(*people())
     model.save(tmp_path / "model.charlm")
     assert load(tmp_path / "model.charlm").summary().equals(model.summary())
+
+
+def test_firths_iterations_are_counted(tmp_path):
+    LogisticRegression(firth=True).fit(*people()).save(tmp_path / "model.charlm")
+    model = load(tmp_path / "model.charlm")
+    assert model.n_iter_ == len(model.history_) - 1 > 0
+    assert model.history_.loss.is_monotonic_decreasing

@@ -68,6 +68,8 @@ def pack_matrix_classifier(model: MatrixClassifier) -> tuple[Header, Arrays]:
     """What `pack_with_intercept` gives, and the columns of the input."""
     header, arrays = pack_with_intercept(model)
     names = getattr(model, "feature_names_in_", None)
+    if isinstance(header["settings"].get("categorical"), range):  # JSON has no ranges
+        header["settings"]["categorical"] = list(header["settings"]["categorical"])
     header["inputs"] = model.n_features_in_
     header["names"] = None if names is None else names.tolist()
     header["columns"] = None if model.columns_ is None else asdict(model.columns_)
@@ -77,8 +79,15 @@ def pack_matrix_classifier(model: MatrixClassifier) -> tuple[Header, Arrays]:
 MatrixKind = TypeVar("MatrixKind", bound=MatrixClassifier)
 
 
+def _are_possible(columns: Columns, n_columns: int) -> bool:
+    has_flags = {columns.baseline, columns.from_dicts} <= {False, True}
+    has_each = len(columns.names) == len(columns.categories) == n_columns
+    are_known = set(columns.in_every_dict) <= set(columns.names)
+    return has_flags and has_each and are_known and [] not in columns.categories
+
+
 def unpack_matrix_classifier(
-    kind: type[MatrixKind], header: Header, arrays: Arrays
+    kind: type[MatrixKind], header: Header, arrays: Arrays, n_added: int = 0
 ) -> MatrixKind:
     """The inverse of `pack_matrix_classifier`."""
     model = unpack_classifier(kind, header, arrays)
@@ -92,7 +101,10 @@ def unpack_matrix_classifier(
         n_features = model.n_features_in_
     else:
         model.columns_ = Columns(**header["columns"])
-        require(model.columns_.baseline in (False, True), "its columns are impossible")
+        require(
+            _are_possible(model.columns_, model.n_features_in_),
+            "its columns are impossible",
+        )
         n_features = len(model.columns_.features)
-    shape_weights(model, arrays, n_features)
+    shape_weights(model, arrays, n_features + n_added)
     return model

@@ -4,18 +4,20 @@
 
 # %% auto #0
 __all__ = ['ROUNDING', 'LONG_TABLE', 'SAMPLE_EVERY', 'LARGEST_GUESS', 'PEAK_TOLERANCE', 'MOST_STEPS', 'Scaling', 'standardise',
-           'most_likely', 'Peak', 'find_peak', 'in_original_units', 'Estimate', 'estimate_with_errors',
-           'estimate_with_l2']
+           'most_likely', 'firth_solution', 'Peak', 'find_peak', 'in_original_units', 'Estimate',
+           'estimate_with_errors', 'estimate_with_l2']
 
 # %% ../../nbs/internals/classify/estimation.ipynb #c2a4658d
+import time
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import OptimizeResult
 from scipy.special import expit
 
 from .columns import Columns
 from .diagnostics import redundant_columns, separating_columns
-from .logistic import firth, information
+from .logistic import firth, firth_loss, information
 from .matrix import Training
 from ..core.limits import MOST_COEFFICIENTS
 from ..core.types import Floats, Ints
@@ -75,6 +77,21 @@ def most_likely(matrix: Floats, labels: Ints, counts: Floats) -> Solution:
     return solve(objective.at(start), tol=PEAK_TOLERANCE, max_iter=MOST_STEPS)
 
 # %% ../../nbs/internals/classify/estimation.ipynb #08f828c3
+def firth_solution(matrix: Floats, labels: Ints, counts: Floats) -> Solution:
+    """Firth's coefficients, (columns,), and the steps that led to them."""
+    began = time.perf_counter()
+    first_loss, _ = firth_loss(np.zeros(matrix.shape[1]), matrix, labels, counts)
+    n_examples = counts.sum()
+    history = [(first_loss / n_examples, np.nan, 0.0)]
+
+    def record(intermediate_result: OptimizeResult) -> None:  # SciPy needs this name
+        seconds = time.perf_counter() - began
+        history.append((intermediate_result.fun / n_examples, np.nan, seconds))
+
+    coefficients, converged = firth(matrix, labels, counts, record)
+    return Solution(coefficients, np.array(history), converged)
+
+# %% ../../nbs/internals/classify/estimation.ipynb #07b4f0c7
 class Peak(NamedTuple):
     """The best coefficients for a standardised matrix."""
 
@@ -96,11 +113,9 @@ def find_peak(matrix: Floats, labels: Ints, counts: Floats, use_firth: bool) -> 
         if not separating:
             return Peak(coefficients, curvature, solution, separating)
 
-    coefficients, converged = firth(matrix, labels, counts)
-    curvature = information(matrix, expit(matrix @ coefficients), counts)
-    no_history = np.empty((0, 3))
-    solution = Solution(coefficients, no_history, converged)
-    return Peak(coefficients, curvature, solution, separating)
+    solution = firth_solution(matrix, labels, counts)
+    curvature = information(matrix, expit(matrix @ solution.weights), counts)
+    return Peak(solution.weights, curvature, solution, separating)
 
 # %% ../../nbs/internals/classify/estimation.ipynb #fa6650bc
 def in_original_units(

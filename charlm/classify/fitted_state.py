@@ -40,7 +40,7 @@ def keep_history(model: BaseEstimator, history: Floats, converged: bool) -> None
     """Set `history_`, `n_iter_` and `converged_`. `history` is (iterations + 1, 3)."""
     table = pd.DataFrame(history, columns=HISTORY_COLUMNS)
     model.history_ = table.rename_axis("iteration")
-    model.n_iter_ = len(history) - 1
+    model.n_iter_ = max(len(history) - 1, 0)  # a saved model may have no history
     model.converged_ = converged
 
 

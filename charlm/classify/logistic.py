@@ -6,8 +6,10 @@
 __all__ = ['BLOCK_ROWS', 'NEGLIGIBLE_GAIN', 'information', 'wald_table', 'firth_loss', 'firth']
 
 # %% ../../nbs/chapters/09_logistic_regression.ipynb #8ba08414
+from collections.abc import Callable
+
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import OptimizeResult, minimize
 from scipy.special import expit, log_expit, ndtr, ndtri
 
 from ..core.types import Floats, Ints
@@ -70,7 +72,12 @@ def firth_loss(
 NEGLIGIBLE_GAIN = 1e-6  # in deviance
 
 
-def firth(matrix: Floats, labels: Ints, counts: Floats) -> tuple[Floats, bool]:
+def firth(
+    matrix: Floats,
+    labels: Ints,
+    counts: Floats,
+    on_step: Callable[[OptimizeResult], None] | None = None,
+) -> tuple[Floats, bool]:
     """The coefficients that minimise `firth_loss`, and whether the search converged."""
     n_examples, n_columns = matrix.shape
     halves = np.full(n_examples, 0.5)
@@ -82,6 +89,7 @@ def firth(matrix: Floats, labels: Ints, counts: Floats) -> tuple[Floats, bool]:
         args=(matrix, labels, counts),
         jac=True,
         method="BFGS",
+        callback=on_step,
         options={"gtol": 1e-10, "hess_inv0": symmetric},
     )
     gain_of_another_step = found.jac @ found.hess_inv @ found.jac

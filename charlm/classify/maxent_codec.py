@@ -12,10 +12,17 @@ from ..core.archive import Arrays, Header
 
 # %% ../../nbs/internals/classify/maxent_codec.ipynb #afc5ff0d
 def pack(model: MaxEnt) -> tuple[Header, Arrays]:
-    """The settings, labels, columns, weights and history."""
-    return pack_matrix_classifier(model)
+    """The settings, labels, columns, weights, history and importances."""
+    header, arrays = pack_matrix_classifier(model)
+    if hasattr(model, "feature_importances_"):
+        arrays["importances"] = model.feature_importances_
+    return header, arrays
 
 
 def unpack(header: Header, arrays: Arrays) -> MaxEnt:
     """The inverse of `pack`."""
-    return unpack_matrix_classifier(MaxEnt, header, arrays)
+    model = unpack_matrix_classifier(MaxEnt, header, arrays)
+    if "importances" in arrays:
+        importances = arrays["importances"].astype(float)
+        model.feature_importances_ = importances.reshape(model.n_features_in_)
+    return model

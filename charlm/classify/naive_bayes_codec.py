@@ -6,16 +6,32 @@
 __all__ = ['pack', 'unpack']
 
 # %% ../../nbs/internals/classify/naive_bayes_codec.ipynb #73e3ce90
+import numpy as np
+
 from .codec import pack_matrix_classifier, unpack_matrix_classifier
+from .events import Events, Kind
 from .naive_bayes import NaiveBayes
-from ..core.archive import Arrays, Header
+from ..core.archive import Arrays, Header, require
 
 # %% ../../nbs/internals/classify/naive_bayes_codec.ipynb #3ad9f98e
 def pack(model: NaiveBayes) -> tuple[Header, Arrays]:
-    """The settings, labels, columns and weights."""
-    return pack_matrix_classifier(model)
+    """The settings, labels, columns, weights and event models."""
+    header, arrays = pack_matrix_classifier(model)
+    events = model.events_
+    return header, arrays | {"kinds": events.kinds, "centres": events.centres}
 
 
 def unpack(header: Header, arrays: Arrays) -> NaiveBayes:
     """The inverse of `pack`."""
-    return unpack_matrix_classifier(NaiveBayes, header, arrays)
+    centres = np.asarray_chkfinite(arrays.get("centres", []), float)
+    model = unpack_matrix_classifier(NaiveBayes, header, arrays, n_added=len(centres))
+    n_features = model.coef_.shape[1] - len(centres)
+    if "kinds" in arrays:
+        kinds = arrays["kinds"].reshape(n_features)
+    else:
+        kinds = np.full(n_features, Kind[model.kind.upper()])
+    are_known = np.isin(kinds, list(Kind)).all()
+    have_centres = np.count_nonzero(kinds == Kind.GAUSSIAN) == len(centres)
+    require(are_known and have_centres, "its event models are impossible")
+    model.events_ = Events(kinds.astype(int), centres)
+    return model
