@@ -215,10 +215,11 @@ def test_pipelines_and_grid_search(model, grid):
 def test_a_function_is_not_saved_in_silence_and_nothing_is_lost(tmp_path):
     path = tmp_path / "model"
     model = TextClassifier({"long": len}, l2=1).fit(SURNAMES.text, SURNAMES.label)
-    path.write_text("older model")
+    clone(model).set_params(rules=None).fit(SURNAMES.text, SURNAMES.label).save(path)
+    older = path.read_bytes()
     with pytest.raises(ValueError, match="'long' is a Python function"):
         model.save(path)
-    assert path.read_text() == "older model"
+    assert path.read_bytes() == older
     model.save(path, without_functions=True)
     with pytest.raises(ValueError, match="without its function 'long'"):
         charlm.load(path)
