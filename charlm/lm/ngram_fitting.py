@@ -31,7 +31,7 @@ from ..ngram.vocabulary import cut_corpus, cut_counts
 from ..text.alphabet import Alphabet
 from ..text.batches import Sample
 from ..text.case import CASES
-from ..text.corpus import Corpus, WeightedStrings, prepare, weighted_strings
+from ..text.corpus import Corpus, WeightedStrings, prepare
 from ..text.fingerprints import distinct_strings
 from ..text.running_text import is_prose
 from ..text.streams import BOUNDARY, keep_strings
@@ -188,7 +188,7 @@ def count_batches(
     """Count strings that come in `batches`, given an even `sample` of them all."""
     if sample.is_complete:
         return fit_strings(settings, *sample.part)
-    kept = weighted_strings(*sample.part).sample()
+    kept = sample.part
     sampled = settings.prepare(*kept)
     order = settings.order_for(sampled)
 

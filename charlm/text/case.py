@@ -9,6 +9,7 @@ __all__ = ['RULES', 'SYMBOLS_JUDGED', 'CASES', 'FOLDING_RULES', 'LEAST_SHARE_FOL
 # %% ../../nbs/internals/text/case.ipynb #9e24957e
 import re
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 from ..core.types import Text
 from .strings import nfc
@@ -87,10 +88,12 @@ def choose_rule(strings: Sequence[Text], case: str) -> str:
         return case
     sample = [string[:SYMBOLS_JUDGED] for string in strings]
     enough = LEAST_SHARE_FOLLOWING * len(sample)
+    worth_finding = None if case == "fold" else int(len(sample) - enough) + 2
 
     followers = {}
     for rule in FOLDING_RULES:
-        followers[rule] = sum(_follows(string, rule) for string in sample)
+        exceptions = (string for string in sample if not _follows(string, rule))
+        followers[rule] = len(sample) - len(list(islice(exceptions, worth_finding)))
         if followers[rule] == len(sample) or followers["lower"] >= enough:
             return rule
     best = max(followers, key=lambda rule: followers[rule])
