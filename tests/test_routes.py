@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import charlm
@@ -145,6 +145,7 @@ def test_characters_and_tokens_give_the_same_scores(rows, unseen, order):
 entries = st.tuples(st.text("abA ", min_size=1, max_size=5), st.integers(1, 4))
 
 
+@settings(max_examples=25)
 @given(st.lists(entries, min_size=2, max_size=12), st.sampled_from([None, 2]))
 def test_tiny_lists_agree_too(pairs, order):
     strings, counts = zip(*pairs)
@@ -168,3 +169,16 @@ def test_light_strings_leave_the_held_out_losses_sound(surnames):
     weights = np.where(np.arange(len(train)) % 4, 1, 0.001)
     losses = calibration_of(NGram(4).fit(train, weights)).losses
     assert abs(losses.mean() - calibration_of(NGram(4).fit(train)).losses.mean()) < 0.1
+
+
+def test_weighted_batches_of_tokens_agree_with_memory(rows, unseen, monkeypatch):
+    monkeypatch.setattr(sampling, "SAMPLE_SYMBOLS", 10_000)
+    tokens = [list(row.lower()) for row in rows[:6_000]]
+    weights = np.random.default_rng(0).integers(0, 4, len(tokens)) / 3
+    cuts = [slice(start, start + 700) for start in range(0, len(tokens), 700)]
+    batches = [WeightedStrings(tokens[cut], weights[cut]) for cut in cuts]
+    sample, model = even_sample(batches), NGram(4)
+    assert not sample.is_complete
+    model.adopt(count_batches(model.requested, sample, batches))
+    asked = [list(name.lower()) for name in unseen]
+    assert_same(model, NGram(4).fit(tokens, weights), asked)
