@@ -89,7 +89,7 @@ BATCH_CELLS = 4_000_000  # probabilities in the rows of one batch
 class Sampler:
     """A way to draw for one request."""
 
-    draw: Callable[[int], Ints]  # a number -> a stream of about that many, or fewer
+    draw: Callable[[int], Ints]  # a number -> a stream of at most that many strings
     walk: Walk  # of the model, or of the n-gram that stands in for it
     longest: int
     log_chance: float = 0.0  # that a plain draw would meet the constraints

@@ -14,12 +14,12 @@ import numpy as np
 from ..core.types import Floats, Ints
 from .sampling import Walk, at_random
 from .steps import Step, join_steps
-from ..text.streams import BOUNDARY, keep_strings
+from ..text.streams import BOUNDARY, keep_strings, take_strings
 
 # %% auto #0
-__all__ = ['LOWEST', 'TRIAL_DRAWS', 'EXCESS', 'HIGHEST_CEILING', 'ROUGH_CEILING', 'Walks', 'log_steered', 'as_one_step',
-           'Candidates', 'draw_steered', 'chances', 'thinned', 'log_mean', 'choose_ceiling', 'corrected',
-           'roughly_corrected']
+__all__ = ['LOWEST', 'EXCESS', 'HIGHEST_CEILING', 'FIRST_DRAWS', 'TRIAL_DRAWS', 'TRIAL_SYMBOLS', 'ROUGH_CANDIDATES', 'Walks',
+           'log_steered', 'as_one_step', 'Candidates', 'draw_steered', 'chances', 'choose_ceiling', 'trial_weights',
+           'corrected', 'roughly_corrected']
 
 # %% ../../nbs/internals/generate/steering.ipynb #478b01c4
 class Walks(NamedTuple):
@@ -90,60 +90,66 @@ def chances(log_weights: Floats, log_ceiling: float) -> Floats:
     """The chance that each candidate is kept."""
     return np.asarray(np.exp(np.minimum(log_weights - log_ceiling, 0)))
 
-
-def thinned(
-    candidates: Candidates, log_ceiling: float, rng: np.random.Generator
-) -> Ints:
-    """The stream of the candidates that are kept."""
-    stream, log_weights = candidates
-    is_kept = rng.random(len(log_weights)) < chances(log_weights, log_ceiling)
-    return keep_strings(stream, is_kept)
-
 # %% ../../nbs/internals/generate/steering.ipynb #8ad12d91
-TRIAL_DRAWS = 1000
 EXCESS = 0.005
 HIGHEST_CEILING = 20  # times the mean weight; about the candidates for each string
 
 
-def log_mean(log_weights: Floats) -> float:
-    """The log of the mean weight."""
-    return float(np.logaddexp.reduce(log_weights) - np.log(len(log_weights)))
-
-
 def choose_ceiling(log_weights: Floats) -> float:
     """The log of the ceiling, from the weights of a trial."""
-    log_unit = log_mean(log_weights)
-    descending = np.sort(np.exp(log_weights - log_unit))[::-1]
+    log_mean = float(np.logaddexp.reduce(log_weights)) - math.log(len(log_weights))
+    descending = np.sort(np.exp(log_weights - log_mean))[::-1]
     n_above = np.arange(1, len(descending) + 1)
     excess = (descending.cumsum() - n_above * descending) / len(descending)
     ceiling = descending[excess <= EXCESS][-1]
-    return log_unit + math.log(min(ceiling, HIGHEST_CEILING))
+    return log_mean + math.log(min(ceiling, HIGHEST_CEILING))
 
 # %% ../../nbs/internals/generate/steering.ipynb #10181a0a
-def corrected(
-    weighted: Callable[[int], Candidates], rng: np.random.Generator
-) -> Callable[[int], Ints]:
-    """A way to draw about so many strings, each with its right probability."""
-    trial = weighted(TRIAL_DRAWS).log_weights
-    if not len(trial):
+FIRST_DRAWS = 30
+TRIAL_DRAWS = 1000
+TRIAL_SYMBOLS = 30_000
+
+
+def trial_weights(weighted: Callable[[int], Candidates]) -> Floats:
+    """The log-weights of a trial, of which there is at least one."""
+    stream, log_weights = weighted(FIRST_DRAWS)
+    affordable = TRIAL_SYMBOLS * FIRST_DRAWS // max(len(stream), 1)
+    n_more = min(TRIAL_DRAWS, affordable) - FIRST_DRAWS
+    if n_more > 0:
+        log_weights = np.append(log_weights, weighted(n_more).log_weights)
+    if not len(log_weights):
         raise ValueError(
             "no string that fits the constraints could be found "
             "with a probability above zero"
         )
+    return log_weights
+
+
+def corrected(
+    weighted: Callable[[int], Candidates], rng: np.random.Generator
+) -> Callable[[int], Ints]:
+    """A way to draw about so many strings, each with its right probability."""
+    trial = trial_weights(weighted)
     log_ceiling = choose_ceiling(trial)
     kept_share = chances(trial, log_ceiling).mean()
-    return lambda n: thinned(weighted(math.ceil(n / kept_share)), log_ceiling, rng)
+
+    def draw(n: int) -> Ints:
+        stream, log_weights = weighted(math.ceil(n / kept_share))
+        is_kept = rng.random(len(log_weights)) < chances(log_weights, log_ceiling)
+        return keep_strings(stream, is_kept)
+
+    return draw
 
 # %% ../../nbs/internals/generate/steering.ipynb #e69b7c31
-ROUGH_CEILING = 3  # times the mean weight
+ROUGH_CANDIDATES = 3  # for each string
 
 
 def roughly_corrected(
     weighted: Callable[[int], Candidates], n: int, rng: np.random.Generator
 ) -> Ints:
-    """A stream of about `n` strings, in about the right proportions."""
-    candidates = weighted(ROUGH_CEILING * n)
-    if not len(candidates.log_weights):
-        return candidates.stream
-    log_ceiling = log_mean(candidates.log_weights) + math.log(ROUGH_CEILING)
-    return thinned(candidates, log_ceiling, rng)
+    """A stream of at most `n` strings, in about the right proportions."""
+    stream, log_weights = weighted(ROUGH_CANDIDATES * n)
+    noisy = log_weights + rng.gumbel(size=len(log_weights))
+    n_chosen = math.ceil(len(noisy) / ROUGH_CANDIDATES)
+    chosen = np.argsort(-noisy)[:n_chosen]
+    return take_strings(stream, np.sort(chosen))
