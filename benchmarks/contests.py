@@ -1,6 +1,7 @@
 """charlm against KenLM, markovify, NLTK, scikit-learn and statsmodels."""
 
 import os
+import random
 import shutil
 import sys
 import warnings
@@ -23,6 +24,7 @@ from charlm.ngram.arpa_writer import word_for
 
 _SCRATCH = TemporaryDirectory()
 SCRATCH = Path(_SCRATCH.name)
+MOST_DRAWS_PER_NAME = 100
 
 
 def peer(module: str) -> Any:
@@ -143,9 +145,38 @@ def load_model() -> Contest:
     )
 
 
+def markovify_chain(names: list[str], state_size: int) -> Any:
+    return peer("markovify").Chain([list(name) for name in names], state_size).compile()
+
+
+def new_names(chain: Any, taken: list[str], n: int) -> list[str]:
+    """Up to `n` distinct draws of a markovify chain that are not in `taken`."""
+    random.seed(0)  # markovify draws from Python's own generator
+    seen = {name.casefold() for name in taken}
+    names = []
+    for _ in range(MOST_DRAWS_PER_NAME * n):
+        name = "".join(chain.gen())
+        if name.casefold() not in seen:
+            seen.add(name.casefold())
+            names.append(name)
+            if len(names) == n:
+                break
+    return names
+
+
+def generate_names() -> Contest:
+    names, n = charlm.datasets.load("italian-names"), 100_000
+    chain, model = markovify_chain(names, state_size=3), charlm.NGram().fit(names)
+    return Contest(
+        lambda: model.generate(n),
+        {"markovify": lambda: new_names(chain, names, n)},
+        lambda *both: all(len(set(made) - set(names)) == n for made in both),
+    )
+
+
 def sample_names() -> Contest:
     names, n = charlm.datasets.load("italian-names"), 300_000
-    chain = peer("markovify").Chain([list(name) for name in names], 3).compile()
+    chain = markovify_chain(names, state_size=3)
     model = charlm.NGram(4, charlm.AddK(0)).fit(names)
     return Contest(
         lambda: model.sample(n),
@@ -293,6 +324,7 @@ CONTESTS: dict[str, Callable[[], Contest]] = {
     "score one string": score_singly,
     "load the 6M-character model": load_model,
     "sample 300,000 names": sample_names,
+    "generate 100,000 new names": generate_names,
     "charlm generate, whole process": generate_command,
     "GIS, one iteration": gis,
     **{

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import names
 import sizes
 from contests import CONTESTS
 from harness import Missing, race
@@ -17,12 +18,12 @@ from charlm.io.downloads import Unavailable
 
 def hardware() -> str:
     cpuinfo = Path("/proc/cpuinfo")
-    names = (
+    models = (
         re.findall(r"model name\s*: (.*)", cpuinfo.read_text())
         if cpuinfo.exists()
         else []
     )
-    processor = names[0] if names else platform.machine()
+    processor = models[0] if models else platform.machine()
     software = f"{platform.system()}, Python {platform.python_version()}"
     return f"{os.cpu_count()} cores of {processor}, {software}"
 
@@ -43,7 +44,9 @@ def against_peers(only: str, rounds: int) -> dict[str, Any]:
 
 
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(["peers", "wide", "growth"]))
+@click.argument(
+    "parts", nargs=-1, type=click.Choice(["peers", "names", "wide", "growth"])
+)
 @click.option(
     "--only", default="", help="A pattern for the names of the contests to run."
 )
@@ -56,6 +59,7 @@ def main(parts: tuple[str, ...], only: str, rounds: int, save: bool) -> None:
     results = json.loads(path.read_text()) if path.exists() else {}
     work = {
         "peers": lambda: against_peers(only, rounds),
+        "names": names.quality,
         "wide": sizes.wide,
         "growth": sizes.growth,
     }
