@@ -169,3 +169,10 @@ def test_ngrams_stand_in_for_a_missing_table_of_fragments():
     model = charlm.NGram(5).fit(train)
     model.record.summary = replace(model.record.summary, fragments=())
     assert_like_the_list(model, model.generate(300, seed=0), train, held_out)
+
+
+def test_without_spaces_names_are_as_long_as_the_entries_of_one_word():
+    train, _ = split("Czech towns")
+    names = fitted("Czech towns").generate(100, exclude=" ", seed=0)
+    usual = mean_length([entry for entry in train if " " not in entry])
+    assert mean_length(names) == pytest.approx(usual, rel=TOLERANCE)

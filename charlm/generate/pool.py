@@ -20,7 +20,7 @@ from charlm.generate.merit import (
     sameness_costs,
 )
 from .request import Request
-from .shapes import N_BANDS, N_SHAPES, shapes_of
+from .shapes import N_BANDS, N_SHAPES, quotas_for, shapes_of
 from .source import Source
 from .summary import is_copy
 from ..ngram.lanes import score_stream
@@ -128,17 +128,22 @@ def merits_of(pool: Pool, rows: Ints, quotas: Ints, request: Request) -> Floats:
 MOST_MOVED = 0.03  # of the places
 
 
-def final_quotas(pool: Pool, by_grade: Ints) -> Ints:
+def final_quotas(pool: Pool, by_grade: Ints, rng: np.random.Generator) -> Ints:
     """The places to fill, (N_SHAPES,), given all the rows in order of grade."""
+    wanted = pool.quotas
+    one_word = wanted[:N_BANDS].astype(float)
+    if pool.shapes.max() < N_BANDS and 0 < one_word.sum() < pool.n:
+        wanted = quotas_for(one_word, pool.n, rng)
+
     good = pool.shapes[pool.grades == GOOD]
     if len(good) >= pool.n:
-        quotas = feasible(pool.quotas, np.bincount(good, minlength=N_SHAPES))
-        change = quotas - pool.quotas
+        quotas = feasible(wanted, np.bincount(good, minlength=N_SHAPES))
+        change = quotas - wanted
         keeps_spaced = change[N_BANDS:].sum() == 0
         if keeps_spaced and change.clip(min=0).sum() <= MOST_MOVED * pool.n:
             return quotas
     usable = by_grade[: max(pool.n, np.count_nonzero(pool.grades < FRAGMENT))]
-    return feasible(pool.quotas, np.bincount(pool.shapes[usable], minlength=N_SHAPES))
+    return feasible(wanted, np.bincount(pool.shapes[usable], minlength=N_SHAPES))
 
 # %% ../../nbs/internals/generate/pool.ipynb #65601f4f
 def choose(pool: Pool, request: Request) -> Ints:
@@ -146,7 +151,7 @@ def choose(pool: Pool, request: Request) -> Ints:
     shapes, grades = pool.shapes, pool.grades
     shuffled = request.rng.permutation(len(grades))
     by_grade = shuffled[grades[shuffled].argsort(kind="stable")]
-    quotas = final_quotas(pool, by_grade)
+    quotas = final_quotas(pool, by_grade, request.rng)
     shortlist = first_of_each(by_grade, shapes, CHOICE * quotas)
     merits = merits_of(pool, shortlist, quotas, request)
     ranked = shortlist[np.lexsort((-merits, grades[shortlist]))]

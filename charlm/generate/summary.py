@@ -38,8 +38,10 @@ def tally(
     """The distinct lengths, and the totals of `weights` and of `spaced` for each."""
     totals = np.bincount(lengths, weights).astype(float)  # for each length from 0
     distinct = np.flatnonzero(totals)
-    spaced_totals = None if spaced is None else np.bincount(lengths, spaced)[distinct]
-    return distinct, totals[distinct], spaced_totals
+    if spaced is None:
+        return distinct, totals[distinct], None
+    spaced_totals = np.bincount(lengths, spaced).astype(float)
+    return distinct, totals[distinct], spaced_totals[distinct]
 
 
 def has_space(stream: Ints, starts: Ints, alphabet: Alphabet) -> Bools:

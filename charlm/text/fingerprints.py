@@ -6,6 +6,8 @@
 __all__ = ['symbol_values', 'fingerprint', 'is_among', 'distinct_strings']
 
 # %% ../../nbs/internals/text/fingerprints.ipynb #e51e8d20
+from functools import lru_cache
+
 import numpy as np
 
 from ..core.types import Bools, Ints
@@ -18,11 +20,16 @@ _BOUNDARY_VALUE = 1
 _UNKNOWN_VALUE = 2
 
 
-def symbol_values(alphabet: Alphabet, caseless: bool) -> Ints:
-    """The value of each id, (symbols + 2,). If `caseless`, `A` has that of `a`."""
-    texts = map(str.casefold, alphabet.symbols) if caseless else alphabet.symbols
+@lru_cache(maxsize=4)  # a vocabulary of words is slow to hash
+def _values_of(symbols: tuple[str, ...], caseless: bool) -> Ints:
+    texts = map(str.casefold, symbols) if caseless else symbols
     values = [_BOUNDARY_VALUE, *map(hash_text, texts), _UNKNOWN_VALUE]
     return np.array(values, np.uint64)
+
+
+def symbol_values(alphabet: Alphabet, caseless: bool) -> Ints:
+    """The value of each id, (symbols + 2,). If `caseless`, `A` has that of `a`."""
+    return _values_of(tuple(alphabet.symbols), caseless).copy()
 
 
 def fingerprint(stream: Ints, alphabet: Alphabet, caseless: bool = False) -> Ints:
