@@ -249,3 +249,18 @@ def test_a_damaged_standard_is_refused(detector, tmp_path, damage):
             bad.writestr(name, data)
     with pytest.raises(ValueError, match="damaged"):
         charlm.load(tmp_path / "bad")
+
+
+@pytest.mark.parametrize("source", ["list.txt", "detector", "whole", "bare"])
+def test_the_command_line_flags_what_python_flags(cli, detector, dirty, source):
+    Path("list.txt").write_text("\n".join(dirty), encoding="utf-8")
+    detector.save("detector")
+    model = NGram().fit(dirty)
+    model.save("whole", with_strings=True)
+    model.save("bare")
+    if source == "bare":
+        detector = GibberishDetector(model=charlm.load("bare"))
+    probes = [*PROBES[:-1], *junk("any length", 100, seed=1), *dirty[::20]]
+    words = ["score", source, "--false-alarm", 0.01, "--format", "json"]
+    rows = json.loads(cli(*words, stdin="\n".join(probes)).out)
+    assert [row["gibberish"] for row in rows] == detector.predict(probes).tolist()

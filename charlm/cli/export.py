@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from .files import check_output
-from .options import force_option
+from .options import force_option, is_forced
 from .output import note
 from .recipe import Recipe, recipe_options, unfitted_model
 from .sources import Reader, model_from, reader_options
@@ -40,7 +40,7 @@ def export(source: str, output: Path, recipe: Recipe, reader: Reader) -> None:
     check_output(output, source, kind=ARPA_FILE)
     _as_backoff(unfitted_model(recipe))  # now, rather than after the fit
     model = _as_backoff(model_from(source, recipe, reader))
-    model.to_arpa(output)
+    model.to_arpa(output, overwrite=is_forced())
 
     message = f"wrote {model!r} to {output}"
     if model.automaton.order > KENLM_HIGHEST_ORDER:

@@ -9,6 +9,7 @@ __all__ = ['LINES_PER_BATCH', 'score_table', 'stdin_batches', 'score']
 from collections.abc import Iterable, Iterator, Sequence
 
 import click
+import numpy as np
 
 from .options import edge_options, format_option
 from .output import Format, Table, write_batches
@@ -18,7 +19,7 @@ from ..core.progress import progress
 from ..core.types import Text
 from ..io.inputs import open_input
 from ..io.sheets import line_batches
-from ..lm.gibberish import GibberishDetector, flag
+from ..lm.gibberish import GibberishDetector
 from ..lm.model import LanguageModel
 from ..lm.scoring import score_columns
 
@@ -36,7 +37,7 @@ def score_table(
         strings = [as_text(string, model) for string in strings]
     columns = score_columns(model, strings, bos=bos, eos=eos)
     if detector is not None:
-        columns["gibberish"] = flag(model, columns["percentile"], detector.false_alarm)
+        columns["gibberish"] = np.asarray(detector.predict(strings))
     return {"string": strings, **columns}
 
 # %% ../../nbs/internals/cli/score.ipynb #1cde479d

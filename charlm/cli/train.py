@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from .files import check_output
-from .options import output_option
+from .options import is_forced, output_option
 from .output import note
 from .recipe import Recipe, recipe_options
 from .sources import Reader, model_from, reader_options
@@ -33,5 +33,5 @@ def train(
     """Fit a language model to FILE and save it."""
     check_output(output, file)
     model = model_from(file, recipe, reader, keep_strings=with_strings)
-    model.save(output, with_strings=with_strings)
+    model.save(output, with_strings=with_strings, overwrite=is_forced())
     note(f"saved {model!r} to {output}")

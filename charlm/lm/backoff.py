@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..core.files import replacing
+from ..core.overwriting import ARPA_FILE, check_replaceable
 from ..core.types import Floats, Ints, PathLike
 from ..generate.sampler import automaton_walk
 from ..generate.sampling import Walk
@@ -66,17 +67,21 @@ class BackoffModel(LanguageModel):
     def walk(self, context: Ints) -> Walk:
         return automaton_walk(self.automaton, self._states_after(context[None]))
 
-    def to_arpa(self, path: PathLike) -> None:
+    def to_arpa(self, path: PathLike, *, overwrite: bool = False) -> None:
         """Write the model in the ARPA format, which KenLM and SRILM read.
 
         Args:
             path: The file to write. A name that ends in `.gz` is compressed.
+            overwrite: Replace the file even if it is not an ARPA file, or is
+                read-only. By default that is refused.
 
         Example:
             >>> charlm.NGram(2).fit(["anna", "ada"]).to_arpa("names.arpa")
             >>> charlm.read_arpa("names.arpa").order
             2
         """
+        if not overwrite:
+            check_replaceable(path, ARPA_FILE)
         chunks = arpa_chunks(self.alphabet, self.automaton)
         with replacing(path, compress=str(path).endswith(".gz")) as file:
             for chunk in chunks:

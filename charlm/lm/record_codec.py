@@ -103,17 +103,20 @@ def save(
     *,
     without_functions: bool = False,
     with_strings: bool = False,
+    overwrite: bool = False,
 ) -> None:
     """Write the model to one file, which `charlm.load` opens.
 
     Args:
-        path: The file to write. An earlier one is replaced whole or not at all.
+        path: The file to write. An earlier model is replaced whole or not at all.
         without_functions: Leave out your own Python functions, which a file cannot
             hold, and pass them to `charlm.load` later. By default a model that has
             any is refused.
         with_strings: Include the training strings, which `min_distance` and
             `copy_probability` need. By default only hashes of them, and of their
             pieces, are kept.
+        overwrite: Replace the file even if it is not a charlm model, or is
+            read-only. By default that is refused.
 
     Example:
         >>> charlm.NGram(2).fit(["anna", "ada"]).save("names.charlm")
@@ -124,4 +127,4 @@ def save(
     if with_strings:
         data = model.record.all_strings("with_strings")
         extra = {"strings": data.strings, "string_weights": data.weights}
-    save_model(model, path, without_functions, extra)
+    save_model(model, path, without_functions, extra, overwrite)
