@@ -17,6 +17,8 @@ from charlm.io import inputs
 from charlm.io.labelled import LabelledReader
 from charlm.io.tables import read_by_schema, read_features, read_texts
 
+pytestmark = pytest.mark.filterwarnings("ignore:read .* left out")
+
 NAMES = ["Niccolò", "Nan", "007", "Anna Maria", "Null", "None", "NA", "True"]
 LINES = "\n".join(NAMES)
 
@@ -92,7 +94,7 @@ def test_windows_1252_with_its_only_accent_at_the_end(tmp_path, names):
 def test_options_settle_what_is_ambiguous(tmp_path):
     path = tmp_path / "people.csv"
     path.write_text("Nome,Cognome\nAnna,De Luca\nUgo,Neri\n")
-    with pytest.raises(ValueError, match="table.*'Nome', 'Cognome'.*--column"):
+    with pytest.raises(ValueError, match="table.*'Nome', 'Cognome'.*column='Nome'"):
         charlm.read_strings(path)
     with pytest.raises(ValueError, match="no single column 'città'"):
         charlm.read_strings(path, "città")
@@ -105,11 +107,33 @@ def test_options_settle_what_is_ambiguous(tmp_path):
     assert charlm.read_strings(path, layout="text") == [path.read_text()]
 
 
-def test_an_unclear_encoding_is_not_guessed(tmp_path):
-    (tmp_path / "list").write_bytes("Zoë\nanna".encode("cp1252"))
-    with pytest.raises(ValueError, match="encoding"):
+@pytest.mark.parametrize(
+    ("locale", "encoding"),
+    [
+        ("it_IT", "cp1252"),
+        ("de_DE", "mac_roman"),
+        ("pl_PL", "cp1250"),
+        ("cs_CZ", "iso8859-2"),
+        ("ru_RU", "koi8-r"),
+        ("ja_JP", "cp932"),
+        ("ru_RU", "utf-16-be"),
+    ],
+)
+@pytest.mark.parametrize("end", ["", "\r\n\x1a", "\n\x0c\n"])
+def test_encodings_are_found(tmp_path, locale, encoding, end):
+    listed = charlm.datasets.load("last-names", locale)
+    names = [n for n in listed if n.encode(encoding, "ignore").decode(encoding) == n]
+    (tmp_path / "list").write_bytes(("\n".join(names) + end).encode(encoding))
+    assert charlm.read_strings(tmp_path / "list") == names
+
+
+@pytest.mark.parametrize("block", [20, 1 << 22])
+def test_damaged_utf8_names_its_line(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(inputs, "BLOCK", block)
+    (tmp_path / "list").write_bytes("Zoë\r\nUgo\r\n".encode() * 20 + b"No\xe8\r\nAda")
+    with pytest.raises(ValueError, match="0xe8, in line 41 that is not utf-8") as error:
         charlm.read_strings(tmp_path / "list")
-    assert charlm.read_strings(tmp_path / "list", encoding="cp1252") == ["Zoë", "anna"]
+    assert "1252" not in str(error.value)
 
 
 @pytest.mark.parametrize(
@@ -175,7 +199,7 @@ def test_blocks_may_end_anywhere(tmp_path, monkeypatch, encoding):
         (gzip.compress(LINES.encode())[:-5], "incomplete gzip"),
         (workbook([["Anna"]])[:-100], "damaged zip"),
         (b'["Anna", "Ugo"', "begins like JSON"),
-        (b'id,name\n1,"Anna\n2,Ugo\n3,Ada\n4,Leo\n', "stray quote.*line 2"),
+        (b'id,name\n1,"Anna\n2,Ugo\n3,Ada\n4,Leo\n', "stray quote in row 2"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -13,14 +13,17 @@ import io
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias, cast
 
 from ..core.limits import LARGEST_UNPACKED
 from ..core.types import PathLike
-from .decoding import Decoder, whole_lines
+from .decoding import decoded, whole_lines
+from .record import Record
 
 # %% ../../nbs/internals/io/inputs.ipynb #f07b8e1d
 ZIP_SIGNATURE = b"PK\3\4"
@@ -60,26 +63,33 @@ class Input:
     """An open file, to be read once.
 
     Attributes:
+        record: What has been decided about it so far.
         name: What to call the file in messages.
         start: Its first block, which is enough to tell what kind of file it is.
         size: Its length in bytes, or 0 if that is not known.
         done: How many bytes have been read in blocks so far.
-        decoder: What turns the bytes into text, and knows their `encoding`.
+
         suffix: The end of its name, such as ".csv".
         is_zip: Whether it is a zip file, as an xlsx workbook is.
     """
 
-    def __init__(
-        self, file: BinaryFile, name: str, encoding: str | None = None, size: int = 0
-    ) -> None:
+    def __init__(self, file: BinaryFile, record: Record, size: int = 0) -> None:
         self._file = file
-        self.name = name
+        self.record = record
+        self.name = record.name
         self.start = read_block(file)
         self.size = size
         self.done = len(self.start)
-        self.decoder = Decoder(name, encoding)
-        self.suffix = plain_path(name).suffix
+        self.suffix = plain_path(self.name).suffix
         self.is_zip = self.start.startswith(ZIP_SIGNATURE)
+        self._blocks = whole_lines(decoded(self._byte_blocks(), record), self.name)
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, which `blocks` will still give."""
+        head = "".join(islice(self._blocks, 2))
+        self._blocks = chain([head], self._blocks)
+        return head
 
     @property
     def is_arpa(self) -> bool:
@@ -93,7 +103,7 @@ class Input:
 
     def blocks(self) -> Iterator[str]:
         """The text in blocks of whole lines, in NFC, with one kind of line end."""
-        return whole_lines(self.decoder.texts(self._byte_blocks()), self.name)
+        return self._blocks
 
     def _byte_blocks(self) -> Iterator[bytes]:
         block = self.start
@@ -134,21 +144,23 @@ def _bytes_left(file: BinaryFile) -> int:
     return end - here
 
 
-def _as_input(file: io.BufferedReader, name: str, encoding: str | None) -> Input:
-    size = _bytes_left(file)
+def _as_input(file: io.BufferedReader, record: Record) -> Input:
     if file.peek(len(GZIP_SIGNATURE)).startswith(GZIP_SIGNATURE):
-        contents, size = _unpacked(file, name)
-        return Input(contents, name, encoding, size)
-    return Input(file, name, encoding, size)
+        contents, size = _unpacked(file, record.name)
+        return Input(contents, record, size)
+    return Input(file, record, _bytes_left(file))
 
 # %% ../../nbs/internals/io/inputs.ipynb #9fcbf81e
 @contextmanager
 def open_input(
-    path: PathLike, encoding: str | None = None, name: str | None = None
+    path: PathLike,
+    encoding: str | None = None,
+    name: str | None = None,
+    offered: Sequence[str] = (),
 ) -> Iterator[Input]:
     """Open a file, or stdin for "-", and unpack it if it is gzipped.
 
-    Messages call it `name`, if that is given, and otherwise use its path.
+    Messages call it `name`, or else by its path, and advise the `offered` options.
     """
     if not name:
         name = "stdin" if path == "-" else str(path)
@@ -158,7 +170,7 @@ def open_input(
                 file = cast(io.BufferedReader, sys.stdin.buffer)
             else:
                 file = cleanup.enter_context(Path(path).expanduser().open("rb"))
-            source = _as_input(file, name, encoding)
+            source = _as_input(file, Record(name, offered, encoding=encoding))
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise ValueError(
                 f"{name} is a damaged or incomplete gzip file ({error})"

@@ -9,48 +9,82 @@ __all__ = ['workbook_rows']
 import io
 import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from .headers import Row
+from .columns import Cells, plain
 from .inputs import check_unpacked_size
-from ..text.strings import nfc
+from .json_rows import as_cell
+from .record import Record, listed
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
 
 # %% ../../nbs/internals/io/workbooks.ipynb #46ec1845
-def _as_cell(value: object) -> str:
-    return "" if value is None else nfc(str(value))
+@contextmanager
+def _parsing(record: Record) -> Iterator[None]:
+    try:
+        # openpyxl's warnings are about styles and other things that we do not read.
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Exception as error:
+        problem = f"is a damaged zip file, or not an xlsx workbook ({error!r:.100})"
+        raise record.error(problem) from error
 
 
-def _first_rows(data: bytes) -> list[Row]:
+def _open(data: bytes, record: Record, computed: bool) -> "Workbook":
+    """The workbook, with its formulas' values if `computed`, or else their text."""
     import openpyxl
 
-    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    file = io.BytesIO(data)
+    with _parsing(record):
+        members = zipfile.ZipFile(file).infolist()
+    check_unpacked_size(sum(member.file_size for member in members), record.name)
+    with _parsing(record):
+        book = openpyxl.load_workbook(file, read_only=True, data_only=computed)
     for worksheet in book.worksheets:
         worksheet.reset_dimensions()
-        rows = [
-            list(map(_as_cell, values))
-            for values in worksheet.values
-            if any(value is not None for value in values)
-        ]
-        if rows:
-            return rows
-    return []
+    return book
 
 # %% ../../nbs/internals/io/workbooks.ipynb #81cd0f86
-def _unpacked_size(data: bytes, name: str) -> int:
-    try:
-        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-    except zipfile.BadZipFile as error:
-        raise ValueError(f"{name} is a damaged zip or xlsx file ({error})") from error
-    return sum(member.file_size for member in members)
+def _choose_sheet(book: "Workbook", wanted: str | None, record: Record) -> str | None:
+    with _parsing(record):
+        filled = [each for each in book.worksheets if any(map(any, each.values))]
+    titles = [each.title for each in filled if each.sheet_state == "visible"]
+    if wanted is not None:
+        titles = [each.title for each in filled if plain(each.title) == plain(wanted)]
+    if filled and len(titles) != 1:
+        raise record.error(
+            f"has data in the sheets {listed([each.title for each in filled])}",
+            ("sheet", (titles or [filled[0].title])[0], "or the like to choose one"),
+            mend="keep only one",
+        )
+    for each in filled:
+        if wanted is None and each.title not in titles:
+            record.leave_out("a hidden sheet", repr(each.title))
+    return titles[0] if titles else None
 
-
-def workbook_rows(data: bytes, name: str) -> list[Row]:
-    """The rows of the first worksheet that has any, in the workbook `name`."""
-    check_unpacked_size(_unpacked_size(data, name), name)
-    try:
-        # Its warnings are about styles and other things that we do not read.
-        with warnings.catch_warnings(action="ignore"):
-            return _first_rows(data)
-    except Exception as error:
-        raise ValueError(
-            f"{name} is not an xlsx workbook that can be read ({error!r:.100})"
-        ) from error
+# %% ../../nbs/internals/io/workbooks.ipynb #67b34525
+def workbook_rows(data: bytes, wanted: str | None, record: Record) -> list[Cells]:
+    """The rows of one worksheet, which is `wanted` if the user named it."""
+    record.format, record.encoding = "xlsx", None
+    book = _open(data, record, computed=False)
+    record.sheet = _choose_sheet(book, wanted, record)
+    if record.sheet is None:
+        return []
+    with _parsing(record):
+        rows = list(book[record.sheet].rows)
+    formulas = [cell for row in rows for cell in row if cell.data_type == "f"]
+    if formulas:
+        book = _open(data, record, computed=True)
+        with _parsing(record):
+            rows = list(book[record.sheet].rows)
+    for formula in formulas:
+        cell = rows[formula.row - 1][formula.column - 1]
+        if cell.value is None and cell.data_type == "n":  # and not an empty text
+            problem = f"has a formula with no value in cell {cell.coordinate}"
+            raise record.error(problem, mend="open it in a spreadsheet and save it")
+    for cell in (cell for row in rows for cell in row if cell.data_type == "e"):
+        record.leave_out("an error cell", f"{cell.value} in {cell.coordinate}")
+    return [["" if c.data_type == "e" else as_cell(c.value) for c in r] for r in rows]
