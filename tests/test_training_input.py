@@ -52,3 +52,23 @@ def test_a_file_name_and_misaligned_weights_are_refused(kind):
     table = pd.DataFrame({"name": NAMES, "births": [3, 1, 2]})
     with pytest.raises(ValueError, match="different order"):
         kind().fit(table.name.sort_values(), table.births)
+
+
+@pytest.mark.parametrize("last_end", ["", "\n"])
+def test_readlines_loses_its_line_ends(last_end):
+    names = ["anna", "ada", "nadia", "diana"]
+    lines = io.StringIO("\n".join(names) + last_end).readlines()
+    model = NGram(2).fit(lines)
+    assert model.loss(lines) == NGram(2).fit(names).loss(names)
+
+
+def test_paragraphs_keep_their_line_breaks():
+    model = NGram(2).fit(["a line\nand another\n", "a third\n"])
+    assert "\n" in model.next_probs("a line")
+
+
+def test_a_loss_refuses_weights_in_another_order():
+    names = pd.Series(["anna", "ada", "nadia"])
+    weights = pd.Series([1, 2, 3])[::-1]
+    with pytest.raises(ValueError, match="different order"):
+        NGram(2).fit(names).loss(names, weights)

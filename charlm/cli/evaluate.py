@@ -68,7 +68,7 @@ comparison_options = bundle(
 def candidates(recipe: Recipe, max_order: int) -> list[LanguageModel]:
     """The unfitted models to compare."""
     if recipe.model == "loglinear":
-        baseline = Recipe(case=recipe.case)
+        baseline = Recipe(case=recipe.case, min_count=recipe.min_count)
         recipes = [baseline, recipe]
     elif recipe.order is None:
         recipes = [replace(recipe, order=order) for order in range(1, max_order + 1)]

@@ -12,7 +12,7 @@ from typing import TypeVar, cast
 from ..core.types import Ints, Text
 from ..text.alphabet import Alphabet
 from ..text.case import fold
-from ..text.strings import as_strings
+from ..text.strings import are_lines, as_strings, without_line_ends
 
 # %% ../../nbs/internals/lm/arguments.ipynb #56481969
 def _has_several_words(text: str) -> bool:
@@ -63,6 +63,8 @@ def one_or_many(
     items = as_strings(strings)
     if alphabet.tokens and items and isinstance(items[0], str):
         return [one_string(alphabet, cast(list[str], items))], True
+    if "\n" not in alphabet.ids and are_lines(items):
+        return without_line_ends(items), False
     return items, False
 
 # %% ../../nbs/internals/lm/arguments.ipynb #9fc1a7ef

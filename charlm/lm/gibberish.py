@@ -28,6 +28,11 @@ def check_calibrated(held_out: Calibration, false_alarm: float) -> None:
     """Raise unless there are enough held-out strings for this rate."""
     n_held_out = len(held_out.lengths)
     n_needed = max(1, math.ceil(1 / false_alarm) - 1)
+    if n_held_out == 0:
+        raise ValueError(
+            "this model has no held-out strings to calibrate on; fit it to a list, "
+            "and save the parts of a sum with_strings"
+        )
     if n_held_out < n_needed:
         raise ValueError(
             f"a false-alarm rate of {false_alarm:g} needs {n_needed:,} held-out "

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.checks import as_weights
+from ..core.checks import as_weights, require_same_order
 from ..core.types import Floats, Ints, Numbers, Text
 from .arguments import encode_context, one_or_many
 from .held_out import calibration_of
@@ -132,6 +132,7 @@ def loss(
         >>> round(model.loss(["ba"]), 2)
         1.36
     """
+    require_same_order(strings=strings, weights=weights)
     items, _ = one_or_many(model.alphabet, strings)
     if not items:
         raise ValueError("the data is empty: a loss needs at least one string")

@@ -30,7 +30,13 @@ from charlm.text.sampling import (
 )
 from .spelling import Spelling, spell
 from .streams import string_spans
-from .strings import as_strings, is_open_file, nfc
+from charlm.text.strings import (
+    are_lines,
+    as_strings,
+    is_open_file,
+    nfc,
+    without_line_ends,
+)
 from .unit import unit_of
 
 # %% ../../nbs/internals/text/corpus.ipynb #a5ecd450
@@ -121,7 +127,10 @@ def weighted_strings(
     """Check a caller's strings and weights, and keep the strings that count."""
     require_same_order(strings=strings, weights=weights)
     items = as_strings(strings)
-    if weights is None and is_open_file(strings):
+    has_line_ends = are_lines(items)
+    if has_line_ends:
+        items = without_line_ends(items)
+    if weights is None and (has_line_ends or is_open_file(strings)):
         data = WeightedStrings(list(filter(None, items)))
     elif weights is None:
         data = WeightedStrings(items)
