@@ -68,6 +68,7 @@ def test_a_plain_list_is_read_whole(text):
         "name,lat / Ida,-3.5 / Ola,7 / Eva,2",
         "Ida\t0 / Ola\t1 / Eva\t1",
         ",0 / 0,Ida / 1,Ola / 2,Eva",
+        "#,Barn / 1,Ida / 2,Ola / 3,Eva",
         '"x" / "1" "Ida" / "2" "Ola" / "3" "Eva"',
         "['Ida', 'Ola', 'Eva']",
         "names = ( /  'Ida', /  \"Ola\", /  'Eva', / )",
@@ -207,6 +208,8 @@ def test_labelled_texts():
     assert len(examples.labels) == 27 and examples.record.header == 1
     assert len(LabelledReader().read(write(" / ".join(rows))).labels) == 27
 
+    with pytest.raises(ValueError, match="may be a header or data"):
+        LabelledReader().read(write("Titel,Gattung / a,u / b,v / c,w / d,x / e,x"))
     with pytest.raises(ValueError, match="row 3 has more cells"):
         LabelledReader().read(write("text,label / a,x / well, no,y / b,x / c,y"))
     with pytest.raises(ValueError, match="2 labels in row 2"):

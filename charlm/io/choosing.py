@@ -106,6 +106,7 @@ def counts_column(
         f"has numbers that may be counts in column {titles}",
         ("weights", first.title, "to count each string that many times"),
         ("weights", NO_COUNTS, "to count each once"),
+        mend="head that column 'count'",
     )
 
 # %% ../../nbs/internals/io/choosing.ipynb #95f52e7f

@@ -57,7 +57,7 @@ FEWEST_WORDS = 3  # in the average cell of prose
 
 def is_gap(cell: str) -> bool:
     """Might `cell` stand in for a number, as `NA` and `*` do?"""
-    return cell.lower() in MISSING or not any(map(str.isalnum, cell))
+    return cell.lower() in MISSING or not re.search(r"[\w#%]", cell)
 
 # %% ../../nbs/internals/io/columns.ipynb #6c4ec0f8
 @dataclass(eq=False)

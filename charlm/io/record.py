@@ -48,8 +48,8 @@ def advice(remedies: Sequence[Remedy], offered: Sequence[str]) -> list[str]:
         if f"{option}=" in offered:
             phrases.append(f"give {option}={value!r} {effect}".strip())
         elif f"--{option}" in offered:
-            word = {True: "yes", False: "no"}[value] if type(value) is bool else value
-            phrases.append(f"give --{option} {shlex.quote(str(word))} {effect}".strip())
+            word = "yes" if value is True else "no" if value is False else str(value)
+            phrases.append(f"give --{option} {shlex.quote(word)} {effect}".strip())
     return phrases
 
 # %% ../../nbs/internals/io/record.ipynb #3d09f3e4
@@ -62,6 +62,10 @@ def listed(names: Sequence[str]) -> str:
     return shown + ", …" if len(names) > MOST_LISTED else shown
 
 # %% ../../nbs/internals/io/record.ipynb #2fc9b0e2
+def _s(count: int) -> str:
+    return "" if count == 1 else "s"
+
+
 @dataclass
 class Record:
     """What was decided in reading one file. It prints as a line."""
@@ -108,7 +112,3 @@ class Record:
             more = f" and {count - 1:,} more" if count > 1 else ""
             line += f"; left out {reason} ({first}{more})"
         return line
-
-
-def _s(count: int) -> str:
-    return "" if count == 1 else "s"
