@@ -303,3 +303,29 @@ def test_a_libsvm_test_file_is_never_shifted(cli):
     unnamed = charlm.MaxEnt().fit(sparse.eye(3, format="csr"), ["0", "1", "2"])
     unnamed.save("m")
     assert predicted() == ["1", "2"]
+
+
+def test_strings_to_score_go_through_the_reader(cli):
+    def scored(source, text, *options):
+        stdin = text.replace(" / ", "\n")
+        result = cli("score", source, *options, "--format", "json", stdin=stdin)
+        assert "from stdin" in result.err.splitlines()[-1]
+        return [row["string"] for row in json.loads(result.out)]
+
+    write("first,last / Ida,Moe / Ola,Lund")
+    cli("train", "t.csv", "--column", "last", "-o", "m")
+    assert scored("m", "name,count / Ida,3 / Ola,<5") == ["Ida", "Ola"]
+    assert scored("m", "Moe, Ida") == ["Moe, Ida"]
+    assert scored("m", "name / a,b", "--layout", "lines") == ["name", "a,b"]
+    assert scored("m", "a\tb / Ida\tMoe", "--column", "b") == ["Moe"]
+    assert scored("t.csv", "Ida / Ola", "--column", "last") == ["Ida", "Ola"]
+    problem = cli("score", "t.csv", "--column", "last", stdin="a\tb\nc\td\n").err
+    assert "--layout lines" in problem and "--column" not in problem
+
+
+@pytest.mark.parametrize("text", ["word,level / ll,2 / rr,3", "ll, rr", "['ll', 'rr']"])
+def test_words_to_exclude_go_through_the_reader(cli, text):
+    options = ["--plain", "-n", 300, "--seed", 0, "--exclude", write(text, "bad.txt")]
+    result = cli("generate", *options)
+    assert "read 2 strings from bad.txt" in result.err
+    assert result.out and "ll" not in result.out and "rr" not in result.out
