@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy import sparse
 
 from ..core.types import Bools, Ints, Text
@@ -124,12 +125,17 @@ class Grams:
         """The number of columns: every row of the tables but the boundary alone."""
         return sum(map(len, self.counts.tables)) - 1
 
-    def matrix(self, stream: Ints) -> sparse.csr_array:
+    def find(self, stream: Ints) -> Iterator[Matches]:
+        """The n-grams of each length in turn that `stream` has."""
+        return find_ngrams(stream, self._indexes, len(self.counts.alphabet))
+
+    def matrix(self, stream: Ints, dtype: DTypeLike = float) -> sparse.csr_array:
         """How often each text of `stream` has each n-gram, (texts, columns)."""
         blocks = []
         for block, text_sizes in in_blocks(stream):
-            matches = find_ngrams(block, self._indexes, len(self.counts.alphabet))
-            blocks.append(count_matches(matches, text_sizes, len(self)))
+            counts = count_matches(self.find(block), text_sizes, len(self))
+            counts.data = counts.data.astype(dtype, copy=False)
+            blocks.append(counts)
         if not blocks:
             return sparse.csr_array((0, len(self)))
         return sparse.vstack(blocks, "csr")
