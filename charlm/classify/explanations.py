@@ -23,14 +23,15 @@ class Terms(NamedTuple):
     weights: Floats  # (terms,)
 
 
-def explanation_table(terms: Terms, label: Hashable) -> pd.DataFrame:
-    """A row for each term of the score for `label`, the largest first."""
+def explanation_table(terms: Terms, label: Hashable, **more: Floats) -> pd.DataFrame:
+    """A row for each term of `label`'s score, the largest first, and `more` columns."""
     table = pd.DataFrame(
         {
             "feature": terms.names,
             "value": terms.values,
             "weight": terms.weights,
             "contribution": terms.values * terms.weights,
+            **more,
         }
     )
     table = table.sort_values(

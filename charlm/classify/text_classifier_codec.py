@@ -8,18 +8,23 @@ __all__ = ['pack', 'unpack']
 # %% ../../nbs/internals/classify/text_classifier_codec.ipynb #cca0efee
 from itertools import chain
 
+import numpy as np
+
 from .codec import pack_with_intercept, shape_weights, unpack_classifier
 from .text_classifier import TextClassifier
 from .text_features import TextFeatures
-from ..core.archive import Arrays, Header, nested, within
+from ..core.archive import Arrays, Header, nested, require, within
 from ..core.saving import pack_model, unpack_model
 from ..lm.ngram import NGram
 
 # %% ../../nbs/internals/classify/text_classifier_codec.ipynb #d24cd72e
 def pack(model: TextClassifier) -> tuple[Header, Arrays]:
-    """The settings, labels, weights and history, the penalty, and every part."""
+    """The settings, labels, weights and history, the prior, and every part."""
     header, arrays = pack_with_intercept(model)
     header["l2"] = model.l2_
+    header["damping"] = model.damping_
+    if model.log_prior_ is not None:
+        arrays["log_prior"] = model.log_prior_
     header["parts"] = []
     parts = [model.text_features_, *chain.from_iterable(model.language_models_)]
     for number, part in enumerate(parts):
@@ -33,6 +38,14 @@ def unpack(header: Header, arrays: Arrays) -> TextClassifier:
     """The inverse of `pack`."""
     model = unpack_classifier(TextClassifier, header, arrays)
     model.l2_ = float(header["l2"])
+    n_labels = len(model.classes_)
+    model.damping_ = float(header.get("damping", 0))
+    require(0 <= model.damping_ <= 1, "its damping is impossible")
+    model.log_prior_ = None
+    if "log_prior" in arrays:
+        log_prior = np.asarray_chkfinite(arrays["log_prior"], float)
+        model.log_prior_ = log_prior.reshape(n_labels)
+
     features_part, *language_parts = [
         (part_header, within(f"part{number}", arrays))
         for number, part_header in enumerate(header["parts"])
@@ -40,7 +53,7 @@ def unpack(header: Header, arrays: Arrays) -> TextClassifier:
     model.text_features_ = unpack_model(TextFeatures, *features_part)
 
     ngrams = [unpack_model(NGram, *part) for part in language_parts]
-    n_labels = len(model.classes_)
+    require(len(ngrams) % n_labels == 0, "some label lacks a language model")
     model.language_models_ = [
         ngrams[first : first + n_labels] for first in range(0, len(ngrams), n_labels)
     ]
