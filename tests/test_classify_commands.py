@@ -86,6 +86,67 @@ def test_predict_evaluate_and_explain_texts(cli):
     assert Path("why.png").exists()
 
 
+@pytest.fixture
+def saved(cli):
+    charlm.TextClassifier(l2=1).fit(SURNAMES.text, SURNAMES.label).save("model")
+    SURNAMES.to_csv("data.csv", index=False)
+    Path("folder").mkdir()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("predict model typo.csv", "no such file"),
+        ("predict model data.cvs", "no such file"),
+        ("predict model 'new data.CSV'", "no such file"),
+        ("predict model folder/new", "no such file"),
+        ("predict model folder", "is a folder"),
+        ("predict model data.csv data.csv", "only input"),
+        ("predict model Rossi typo.txt", "only input"),
+        ("predict model typo --column text", "not a file"),
+        ("explain model typo.csv", "no such file"),
+        ("explain model folder", "is a folder"),
+        ("explain model Rossi --row 2", "no row 2"),
+    ],
+)
+def test_a_files_name_is_not_classified(cli, saved, words, message):
+    result = cli("classify", *shlex.split(words))
+    assert result.status == 1 and message in result.err and not result.out
+
+
+def test_texts_that_resemble_files_can_be_classified(cli, saved):
+    for words in (
+        "'150p/msg at win.com'",
+        "http://a.it/b",
+        "--text data.csv",
+        "a" * 300,
+    ):
+        predicted = table(cli, f"classify predict model {words}")
+        assert predicted.text.tolist() == shlex.split(words)[-1:]
+
+
+def test_an_explanation_is_coloured_only_in_a_terminal(cli, saved, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    words = "classify", "explain", "model", "Rossi \x1b[2J"
+    assert "\x1b" not in cli(*words).out
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    coloured = cli(*words).out
+    assert "\x1b[48;2;" in coloured and "\x1b[2J" not in coloured
+
+
+def test_an_evaluation_on_too_few_rows_says_so(cli, saved):
+    assert "too few examples" in cli("classify", "evaluate", "model", "data.csv").err
+    pd.concat([SURNAMES] * 2).to_csv("more.csv", index=False)
+    assert "too few" not in cli("classify", "evaluate", "model", "more.csv").err
+
+
+def test_cross_validation_keeps_near_duplicates_together(cli, names):
+    labels = np.random.default_rng(0).choice(["a", "b"], 100)
+    texts = [*names[:100], *(f"RT @ann: {name}!" for name in names[:100])]
+    pd.DataFrame({"text": texts, "label": [*labels] * 2}).to_csv("t.csv", index=False)
+    assert table(cli, "classify evaluate t.csv --l2 1").recall.iloc[-1] < 0.8
+
+
 def test_a_table_finds_its_columns_by_name(cli):
     frame, y = people()
     frame.assign(label=y).to_csv("train.csv")
@@ -134,7 +195,7 @@ def test_logit_prints_the_table(cli, style):
         (
             lambda t: t.assign(pay=["5O00", *t.pay[1:]]),
             "logit t.csv --target y",
-            "row 1 of the data has '5O00'",
+            "row 2 has '5O00'",
         ),
         (
             lambda t: t.assign(pay=["1,200"] * len(t), year=t.index % 9),
