@@ -109,26 +109,25 @@ def _rule_block(features: TextFeatures, texts: list[str]) -> tuple[Floats, Float
     sizes[sizes == 0] = 1
     return values / sizes, sizes
 
-
+# %% ../../nbs/internals/classify/text_scaling.ipynb #fe43911c
 def training_matrix(features: TextFeatures, texts: list[str]) -> TrainingMatrix:
     """Fit `features` to `texts`, and return their matrix."""
-    counts = fit_blocks(features, texts, np.float32)
+    blocks = fit_blocks(features, texts, bool)
     n_grams = sum(
-        (np.diff(block.indptr) for block in counts), np.zeros(len(texts), int)
+        (np.diff(block.indptr) for block in blocks), np.zeros(len(texts), int)
     )
-    values = ngram_values(n_grams).astype(np.float32)
-
     rules, rule_sizes = _rule_block(features, texts)
-    blocks = [sparse.csr_array(rules, dtype=np.float32)]
+
     is_kept = [np.ones(len(rule_sizes), bool)]
     is_word = [np.empty(0, bool)]
-    for kind in features.grams_:
-        is_kept.append(count_texts_with(counts[0]) >= fewest_texts(len(texts)))
-        block = counts.pop(0)[:, is_kept[-1]]  # popping frees its memory
-        block.data = np.repeat(values, np.diff(block.indptr))
-        blocks.append(block)
-        is_word.append(np.full(block.shape[1], kind == "words"))
+    for place, kind in enumerate(features.grams_):
+        is_kept.append(count_texts_with(blocks[place]) >= fewest_texts(len(texts)))
+        blocks[place] = blocks[place][:, is_kept[-1]]
+        is_word.append(np.full(blocks[place].shape[1], kind == "words"))
 
-    matrix = sparse.hstack(blocks, "csr")
+    matrix = sparse.hstack([sparse.csr_array(rules != 0), *blocks], "csr")
+    values = ngram_values(n_grams).astype(np.float32)
+    matrix.data = np.repeat(values, np.diff(matrix.indptr))
+    matrix.data[matrix.indices < len(rule_sizes)] = rules[rules != 0]
     columns = np.flatnonzero(np.concatenate(is_kept))
     return TrainingMatrix(matrix, columns, rule_sizes, np.hstack(is_word), n_grams)
