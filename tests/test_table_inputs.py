@@ -130,7 +130,7 @@ def test_a_regression_follows_the_order_of_a_categorical(settings, wrap):
     stated = wrap(pd.Categorical(y, ["unused", "control", "case"]))
     model = LogisticRegression(**settings)
     ours, expected = fitted(model, X, stated), fitted(model, X, y == "case")
-    assert ours.classes_.tolist() == ["control", "case"]
+    assert ours.classes_.tolist() == ["case", "control"] and ours.outcome_ == "case"
     assert same(ours.summary(), expected.summary())
     assert same(ours.loss(X, stated), expected.loss(X, y == "case"))
 
@@ -194,9 +194,7 @@ def test_select_from_model_finds_the_codes_that_matter():
     rng = np.random.default_rng(0)
     X = rng.integers([40, 5, 5, 3], size=(600, 4))
     y = (X[:, 1] % 2 + X[:, 3] % 2 + rng.normal(0, 0.5, 600)) > 1
-    selector = SelectFromModel(
-        MaxEnt(categorical=range(4)), importance_getter="feature_importances_"
-    )
+    selector = SelectFromModel(MaxEnt(categorical=range(4)))
     assert np.array_equal(selector.fit_transform(X, y), X[:, [1, 3]])
 
 

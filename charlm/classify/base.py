@@ -115,9 +115,17 @@ def loss(
         >>> round(model.loss([[2]], ["yes"]), 3)  # log 2, for an even chance
         0.693
     """
-    require_same_order(X=X, y=y, sample_weight=sample_weight)
+    X, y, sample_weight = self._to_judge(X, y, sample_weight)
     log_probs, labels = self._log_probs_and_labels(X, np.asarray(y))
     return mean_loss(log_probs, labels, sample_weight)
+
+
+def _to_judge(
+    self: "Classifier", X: Batch, y: ArrayLike, sample_weight: ArrayLike | None
+) -> tuple[Batch, ArrayLike, ArrayLike | None]:
+    """The examples that `loss` and `score` are of: all, if their rows match."""
+    require_same_order(X=X, y=y, sample_weight=sample_weight)
+    return X, y, sample_weight
 
 
 def _log_probs_and_labels(
@@ -144,7 +152,7 @@ def score(
         >>> model.score([[1], [3]], ["yes", "yes"])
         0.5
     """
-    require_same_order(X=X, y=y, sample_weight=sample_weight)
+    X, y, sample_weight = self._to_judge(X, y, sample_weight)
     predicted = self.predict(X)
     counts = (
         None if sample_weight is None else as_weights(sample_weight, len(predicted))
@@ -275,6 +283,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Saveable, ABC):  # type: ignore
         return self._weights().scores(self._matrix(X))
 
     _likeliest = _likeliest
+    _to_judge = _to_judge
     _log_probs_and_labels = _log_probs_and_labels
     _explanation = _explanation
     _overview = labels_and_features

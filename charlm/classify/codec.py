@@ -26,7 +26,8 @@ def pack_classifier(model: Classifier) -> tuple[Header, Arrays]:
         "settings": model.get_params(deep=False),
         "classes": model.classes_.tolist(),
     }
-    arrays: Arrays = {"coef": model.coef_.ravel()}
+    weights = model.weights_ if hasattr(model, "weights_") else model.coef_
+    arrays: Arrays = {"coef": weights.ravel()}
     if hasattr(model, "history_"):
         header["converged"] = model.converged_
         arrays["history"] = model.history_.to_numpy().ravel()
@@ -42,7 +43,7 @@ def unpack_classifier(kind: type[AnyKind], header: Header, arrays: Arrays) -> An
     model.classes_ = np.array(header["classes"])
     model.coef_ = arrays["coef"].astype(float)
     has_labels = model.classes_.ndim == 1 and len(set(header["classes"])) >= 2
-    has_weights = np.isfinite(model.coef_).all()
+    has_weights = np.isfinite(arrays["coef"]).all()
     require(has_labels and has_weights, "its labels or weights are impossible")
     if "history" in arrays:
         history = arrays["history"].reshape(-1, len(HISTORY_COLUMNS))
@@ -60,7 +61,8 @@ def shape_weights(model: Classifier, arrays: Arrays, n_features: int) -> None:
     """Finish an unpacked model: shape its `coef_`, and set its `intercept_`."""
     n_labels = len(model.classes_)
     n_rows = 1 if n_labels == 2 else n_labels
-    model.coef_ = np.asfortranarray(model.coef_.reshape(n_rows, n_features))
+    weights = arrays["coef"].reshape(n_rows, n_features)
+    model.coef_ = np.array(weights, float, order="F")
     model.intercept_ = np.asarray_chkfinite(arrays["intercept"], float).reshape(n_rows)
 
 # %% ../../nbs/internals/classify/codec.ipynb #b4288fbf

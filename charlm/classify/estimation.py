@@ -121,24 +121,23 @@ def find_peak(matrix: Floats, labels: Ints, counts: Floats, use_firth: bool) -> 
 def in_original_units(
     peak: Peak, scaling: Scaling, kept: list[int]
 ) -> tuple[Floats, Floats]:
-    """Coefficients and standard errors, (features + 1,), from the `kept` columns'."""
+    """All coefficients, (features + 1,), and their covariance, from the `kept`."""
     n_columns = len(scaling.means)
     undo = np.eye(n_columns)
     undo[0, 1:] = -scaling.means[1:]
     undo = undo[:, kept] / scaling.spreads[kept]  # (features + 1, kept)
 
-    covariance = np.linalg.inv(peak.curvature)
-    variances = np.einsum("ij,ij->i", undo @ covariance, undo)
-    errors = np.full(n_columns, np.nan)
-    errors[kept] = np.sqrt(variances[kept])
-    return undo @ peak.coefficients, errors
+    covariance = np.full((n_columns, n_columns), np.nan)
+    of_kept = undo[kept] @ np.linalg.inv(peak.curvature) @ undo[kept].T
+    covariance[np.ix_(kept, kept)] = (of_kept + of_kept.T) / 2  # exactly symmetric
+    return undo @ peak.coefficients, covariance
 
 # %% ../../nbs/internals/classify/estimation.ipynb #fcc1ae7f
 class Estimate(NamedTuple):
     """A fitted regression, and anything that the user should be told about it."""
 
     coefficients: Floats  # (features + 1,), the intercept first
-    errors: Floats  # likewise; empty under an L2 penalty
+    covariance: Floats  # (features + 1, features + 1); empty under an L2 penalty
     solution: Solution
     left_out: list[str]  # why each redundant column was dropped
     separated: list[str]  # the names of the features that separate the labels
@@ -174,9 +173,9 @@ def estimate_with_errors(
         scaled = scaled[:, kept]
 
     peak = find_peak(scaled, labels, counts, use_firth)
-    coefficients, errors = in_original_units(peak, scaling, kept)
+    coefficients, covariance = in_original_units(peak, scaling, kept)
     separated = [names[kept[column]] for column in peak.separating]
-    return Estimate(coefficients, errors, peak.solution, left_out, separated)
+    return Estimate(coefficients, covariance, peak.solution, left_out, separated)
 
 # %% ../../nbs/internals/classify/estimation.ipynb #bbe9ce6d
 def estimate_with_l2(training: Training, l2: float) -> Estimate:
@@ -184,5 +183,5 @@ def estimate_with_l2(training: Training, l2: float) -> Estimate:
     matrix, labels, counts = training
     solution = fit_matrix(matrix, labels, n_labels=2, counts=counts, l2=l2)
     intercept_first = np.roll(solution.weights[:, 0], 1)  # the solver puts it last
-    no_errors = np.zeros(0)
+    no_errors = np.zeros((0, 0))
     return Estimate(intercept_first, no_errors, solution, left_out=[], separated=[])

@@ -16,7 +16,7 @@ from ..optimize.solving import Solution
 # %% ../../nbs/internals/classify/fitted_state.ipynb #4aaab6f8
 def is_fitted(model: BaseEstimator) -> bool:
     """Did the model's last `fit` run to its end?"""
-    return hasattr(model, "coef_")
+    return hasattr(model, "coef_") or hasattr(model, "weights_")  # see `MaxEnt`
 
 
 def require_fitted(model: BaseEstimator) -> None:

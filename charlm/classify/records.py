@@ -78,8 +78,10 @@ class Records:
         return Records(list(compress(self.dicts, chosen)))
 
 # %% ../../nbs/internals/classify/records.ipynb #db87f136
-def read_dicts(X: Iterable[object]) -> Iterable[object] | Records:
+def read_dicts(X: Iterable[object] | Records) -> Iterable[object] | Records:
     """`X` as `Records` if it holds dictionaries."""
+    if isinstance(X, Records):
+        return X
     if isinstance(X, Mapping) and not sparse.issparse(X):  # one format is a dictionary
         raise ValueError("expected a list with a dictionary for each example, not one")
     if isinstance(X, Iterator):
