@@ -9,7 +9,7 @@ __all__ = ['add_counts', 'hashed_weights', 'add_without_strings', 'add_counted']
 from dataclasses import replace
 from typing import cast
 
-from .ngram_fitting import Counted, NGramSettings, finish, fit_strings
+from .ngram_fitting import Counted, NGramSettings, fit_strings
 from .record import combined_record
 from ..ngram.counts import Counts
 from ..text.corpus import WeightedStrings
@@ -62,8 +62,7 @@ def add_counted(settings: NGramSettings, first: Counted, second: Counted) -> Cou
         raise ValueError("these counts do not add: only one of them reads tokens")
 
     record = combined_record(first, second)
-    sampled = settings.prepare(*cast("WeightedStrings", record.strings))
-    order = settings.order_for(sampled)
+    sampled, order = settings.decide(cast("WeightedStrings", record.strings))
     can_reuse_counts = all(
         (part.order, part.counts.alphabet.case) == (order, sampled.alphabet.case)
         and part.uncut is not None
@@ -71,7 +70,7 @@ def add_counted(settings: NGramSettings, first: Counted, second: Counted) -> Cou
     )
     if can_reuse_counts:
         counts = replace(add_counts(first, second), unit=sampled.unit)
-        return finish(settings, counts, order, record)
+        return settings.counted(counts, order, record)
     if first.record.is_complete and second.record.is_complete:
         both = WeightedStrings.joined([ours, theirs])
         return fit_strings(replace(settings, order=order), *both)

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['LARGEST_MIN_COUNT', 'LEAST_ORDER_COUNTED', 'SYMBOLS_WORTH_THREADS', 'Counted', 'NGramSettings', 'check_settings',
-           'finish', 'count_corpus', 'fit_strings', 'count_batches']
+           'count_corpus', 'fit_strings', 'count_batches']
 
 # %% ../../nbs/internals/lm/ngram_fitting.ipynb #c79b98e6
 from collections.abc import Callable, Iterable
@@ -13,28 +13,22 @@ from functools import partial
 from operator import call
 from typing import NamedTuple, cast
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.checks import as_whole_number
 from ..core.limits import HIGHEST_ORDER
 from ..core.parallel import in_parallel
 from ..core.progress import progress
-from ..core.types import Ints, Text
-from ..generate.fragments import Fragments, make_table
+from ..core.types import Text
 from ..generate.summary import TrainingSummary
-from .record import TrainingRecord
+from .record import TrainingRecord, completed
 from .selection import choose_order
 from ..ngram.counts import Counts, count_ngrams
 from ..ngram.smoothing import KneserNey, Smoother
 from ..ngram.vocabulary import cut_corpus, cut_counts
-from ..text.alphabet import Alphabet
 from ..text.batches import Sample
 from ..text.case import CASES
 from ..text.corpus import Corpus, WeightedStrings, prepare
-from ..text.fingerprints import distinct_strings
-from ..text.running_text import is_prose
-from ..text.streams import BOUNDARY, keep_strings
 from ..text.strings import nfc
 from ..text.unit import HashedWeights
 
@@ -71,14 +65,21 @@ class NGramSettings:
         """The order that was asked for, or else the best for a sample of `corpus`."""
         if self.order is not None:
             return self.order
-        sample = WeightedStrings(corpus.strings, corpus.weights).merged().sample()
+        sample = corpus.data.sample().merged()
         if len(sample.strings) < len(corpus.strings):
             corpus = self.prepare_part(sample, corpus)
         return choose_order(cut_corpus(corpus, self.min_count), self.smoothing)
 
+    def decide(self, sample: WeightedStrings) -> tuple[Corpus, int]:
+        """A corpus with the rule and unit that `sample` calls for, and the order."""
+        deciding = sample if self.order is None else sample.glance()
+        corpus = self.prepare(*deciding)
+        return corpus, self.order_for(corpus)
+
     def counted(self, uncut: Counts, order: int, record: TrainingRecord) -> Counted:
-        """What a model learns from these counts, once its rare symbols are cut."""
-        return Counted(cut_counts(uncut, self.min_count), order, record, uncut)
+        """What a model learns from the counts and the record of all its strings."""
+        counts = cut_counts(uncut, self.min_count)
+        return Counted(counts, order, completed(record, uncut.alphabet), uncut)
 
 # %% ../../nbs/internals/lm/ngram_fitting.ipynb #2cc02c07
 def _as_symbols(alphabet: Iterable[str]) -> list[str]:
@@ -126,29 +127,6 @@ def check_settings(
         raise ValueError("alphabet and min_count both choose the symbols; give one")
     return NGramSettings(order, smoother, symbols, case, min_count)
 
-# %% ../../nbs/internals/lm/ngram_fitting.ipynb #6266c900
-def _fragment_table(data: WeightedStrings, alphabet: Alphabet) -> Ints:
-    stream = alphabet.encode(data.sample().strings)
-    first_rows, _ = distinct_strings(stream, alphabet)
-    is_first = np.zeros(np.count_nonzero(stream == BOUNDARY), bool)
-    is_first[first_rows] = True
-    return make_table(keep_strings(stream, is_first), alphabet)
-
-
-def finish(
-    settings: NGramSettings, uncut: Counts, order: int, record: TrainingRecord
-) -> Counted:
-    """What a model learns, from the counts and the record of all its strings."""
-    summary = record.summary
-    shares = summary.length_weights / summary.length_weights.sum()
-    mean_size = round(float(shares @ summary.lengths) + 1)  # with the end
-    if record.strings is None or is_prose(n_strings=1, n_symbols=mean_size):
-        summary = replace(summary, spaced_weights=None, fragments=())
-    else:
-        table = partial(_fragment_table, record.strings, uncut.alphabet)
-        summary = replace(summary, fragments=(Fragments(table),))
-    return settings.counted(uncut, order, replace(record, summary=summary))
-
 # %% ../../nbs/internals/lm/ngram_fitting.ipynb #0b357030
 LEAST_ORDER_COUNTED = 3
 SYMBOLS_WORTH_THREADS = 500_000
@@ -169,9 +147,8 @@ def _count(corpus: Corpus, order: int) -> tuple[Counts, TrainingSummary]:
 def count_corpus(settings: NGramSettings, corpus: Corpus, order: int) -> Counted:
     """Count `corpus` for a model of this order."""
     counts, summary = _count(corpus, order)
-    strings = WeightedStrings(corpus.strings, corpus.weights)
-    record = TrainingRecord(summary, strings, is_complete=True)
-    return finish(settings, counts, order, record)
+    record = TrainingRecord(summary, corpus.data, is_complete=True)
+    return settings.counted(counts, order, record)
 
 
 def fit_strings(
@@ -188,9 +165,7 @@ def count_batches(
     """Count strings that come in `batches`, given an even `sample` of them all."""
     if sample.is_complete:
         return fit_strings(settings, *sample.part)
-    kept = sample.part
-    sampled = settings.prepare(*kept)
-    order = settings.order_for(sampled)
+    sampled, order = settings.decide(sample.part)
 
     totals: tuple[Counts, TrainingSummary] | None = None
     n_read = 0
@@ -209,4 +184,4 @@ def count_batches(
     if totals is None:
         raise ValueError("the data is empty: there is no string with a symbol in it")
     counts, summary = totals
-    return finish(settings, counts, order, TrainingRecord(summary, kept))
+    return settings.counted(counts, order, TrainingRecord(summary, sample.part))

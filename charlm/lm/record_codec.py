@@ -18,7 +18,8 @@ from ..generate.fragments import Fragments
 from ..generate.summary import TrainingSummary
 from .calibration import Calibration
 from .held_out import calibration_of
-from .record import TrainingRecord
+from .record import TrainingRecord, completed
+from ..ngram.codec import unpack_alphabet
 from ..text.corpus import weighted_strings
 
 if TYPE_CHECKING:
@@ -94,6 +95,9 @@ def unpack_record(header: Header, arrays: Arrays) -> TrainingRecord:
     if "strings" in header:
         record.strings = weighted_strings(header["strings"], header["string_weights"])
         record.is_complete = True
+        if summary.is_cased:
+            ngram = header.get("ngram", header)  # a `LogLinearLM` has one inside
+            return completed(record, unpack_alphabet(ngram["alphabet"]))
     return record
 
 # %% ../../nbs/internals/lm/record_codec.ipynb #e65017ba

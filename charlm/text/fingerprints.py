@@ -58,5 +58,8 @@ def distinct_strings(stream: Ints, alphabet: Alphabet) -> tuple[Ints, Ints]:
     string, (strings,).
     """
     fingerprints = fingerprint(stream, alphabet)
-    _, firsts, groups = np.unique(fingerprints, return_index=True, return_inverse=True)
+    # Asked for the first rows too, `np.unique` would use a far slower sort.
+    distinct, groups = np.unique(fingerprints, return_inverse=True)
+    firsts = np.full(len(distinct), len(groups))
+    np.minimum.at(firsts, groups, np.arange(len(groups)))
     return firsts, groups

@@ -9,7 +9,7 @@ __all__ = ['ENOUGH_SYMBOLS', 'ENOUGH_STRINGS', 'RANDOM_LENGTHS', 'DRAWS_PER_LENG
 # %% ../../../nbs/internals/lm/detection/learning.ipynb #ac97f292
 import copy
 import string
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -58,7 +58,7 @@ def in_plain_form(data: WeightedStrings, model: LanguageModel) -> WeightedString
     if is_open and not keeps_case_on_request(model):
         strings = respelled(strings, str.lower)
 
-    distinct = sorted(set(strings), key=tuple)
+    distinct = sorted(set(cast("list[str]", strings)))  # or tuples, which sort too
     row_of = {text: row for row, text in enumerate(distinct)}
     totals = np.bincount([row_of[text] for text in strings], weights).astype(float)
     return WeightedStrings(distinct, None if (totals == 1).all() else totals)

@@ -106,17 +106,24 @@ DOUBLED_WORD = re.compile(r"(\w+)[ -]\1", re.IGNORECASE)
 
 
 def _said_once(text: str) -> str:
-    doubled = len(text) % 2 and DOUBLED_WORD.fullmatch(text)
-    return doubled[1] if doubled else text
+    doubled = len(text) % 2 and text[len(text) // 2] in " -"
+    match = doubled and DOUBLED_WORD.fullmatch(text)
+    return match[1] if match else text
 
 
-def other_readings(model: LanguageModel) -> list[Callable[[str], str]]:
-    """The respellings that could make a string likelier to `model`."""
+def other_readings(
+    model: LanguageModel, strings: Sequence[Text]
+) -> list[Callable[[str], str]]:
+    """The respellings that could make any of `strings` likelier to `model`."""
     alphabet = model.alphabet
-    readings: list[Callable[[str], str]] = [] if alphabet.tokens else [_said_once]
+    text = "" if alphabet.tokens else "".join(as_lines(strings))
+    readings: list[Callable[[str], str]] = []
+    if " " in text or "-" in text:
+        readings.append(_said_once)
     if alphabet.closed:
         return readings
-    if any(without_accents(symbol) != symbol for symbol in alphabet.symbols):
+    symbols = "".join(alphabet.symbols)
+    if without_accents(symbols) != symbols:
         readings.append(without_accents)
     if alphabet.case == "keep" and not keeps_case_on_request(model):
         readings += map(_recased, (str.lower, str.capitalize, str.title))
@@ -132,7 +139,7 @@ def lowest_losses(model: LanguageModel, strings: Sequence[Text]) -> tuple[Ints, 
     """The length and the loss of each string's likeliest reading, both (strings,)."""
     best = with_known_symbols(strings, model.alphabet)
     lengths, losses = _losses(model, best)
-    for respell in other_readings(model):
+    for respell in other_readings(model, best):
         others = respelled(best, respell)
         if others == best:
             continue

@@ -28,6 +28,8 @@ def _runs(codes: Ints, boundary: int, period: int) -> tuple[Ints, Ints]:
         width += step
 
     places = np.flatnonzero(matches)
+    if not len(places):  # as is usual; the rest would cost more than the search
+        return places, places
     firsts = np.flatnonzero(np.diff(places, prepend=-2) > 1)
     n_places = np.diff(firsts, append=len(places))
     return places[firsts] + period, n_places + shortest - 1
@@ -46,7 +48,9 @@ def count_repeated(lines: Sequence[str]) -> tuple[Ints, Ints]:
     is_repeat = np.zeros(len(codes), bool)
     longest_period = min(LONGEST_PERIOD, (lengths.max(initial=0) + 1) // 3)
     for period in range(1, longest_period + 1):
-        is_repeat[joined_ranges(*_runs(codes, boundary, period))] = True
+        starts, sizes = _runs(codes, boundary, period)
+        if len(starts):
+            is_repeat[joined_ranges(starts, sizes)] = True
     line_of_repeat = ends.searchsorted(np.flatnonzero(is_repeat))
     return np.bincount(line_of_repeat, minlength=len(lines)), lengths
 

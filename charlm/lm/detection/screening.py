@@ -61,7 +61,8 @@ def junk_chances(language: Floats, junk: Floats, lengths: Ints) -> Floats:
     """Each line's chance of being junk, from log-probabilities, (lines, sources)."""
     log_probs = np.hstack([language, junk])
     likelihoods = np.exp(log_probs - log_probs.max(axis=1, keepdims=True))
-    by_language, by_junk = np.hsplit(likelihoods, [language.shape[1]])
+    halves = np.hsplit(likelihoods, [language.shape[1]])
+    by_language, by_junk = map(np.asfortranarray, halves)  # quicker to multiply
     language_shares = np.full(language.shape[1], 1 / language.shape[1])
     junk_shares = np.full(junk.shape[1], 0.1 / junk.shape[1])
     length_probs = usual = _usual_lengths(lengths)
