@@ -264,3 +264,12 @@ def test_the_command_line_flags_what_python_flags(cli, detector, dirty, source):
     words = ["score", source, "--false-alarm", 0.01, "--format", "json"]
     rows = json.loads(cli(*words, stdin="\n".join(probes)).out)
     assert [row["gibberish"] for row in rows] == detector.predict(probes).tolist()
+
+
+@pytest.mark.parametrize("size", [110, 300])
+def test_new_surnames_of_one_character_pass(size):
+    surnames = sorted(set(charlm.datasets.load("last-names", "zh_CN")))
+    random.Random(0).shuffle(surnames)
+    fitted = GibberishDetector().fit(surnames[:size])
+    assert fitted.predict(surnames[size:]).mean() < 0.02
+    assert fitted.predict(["asdfgh", "王王王"]).all()

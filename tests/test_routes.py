@@ -1,6 +1,8 @@
 """Wherever there are two routes to one language model, they give the same answers."""
 
+import io
 import pickle
+from dataclasses import replace
 from functools import reduce
 from operator import add
 from pathlib import Path
@@ -15,7 +17,7 @@ from charlm import GibberishDetector, LogLinearLM, NGram
 from charlm.io import inputs
 from charlm.lm.held_out import calibration_of
 from charlm.lm.ngram_fitting import count_batches
-from charlm.text import sampling
+from charlm.text import corpus, sampling
 from charlm.text.batches import even_sample
 from charlm.text.corpus import WeightedStrings
 
@@ -182,3 +184,64 @@ def test_weighted_batches_of_tokens_agree_with_memory(rows, unseen, monkeypatch)
     model.adopt(count_batches(model.requested, sample, batches))
     asked = [list(name.lower()) for name in unseen]
     assert_same(model, NGram(4).fit(tokens, weights), asked)
+
+
+def assert_same_summary(one, other):
+    ours, theirs = one.record.summary, other.record.summary
+    assert not ours.is_cased and ours.spaced_weights.any()
+    assert np.array_equal(ours.fingerprints, theirs.fingerprints)
+    assert np.array_equal(ours.spaced_weights, theirs.spaced_weights)
+    assert np.array_equal(ours.fragments[0].table, theirs.fragments[0].table)
+
+
+def test_a_sum_with_a_part_that_is_prose_still_counts_spaces(surnames):
+    names, prose = [*surnames[:300], "De luca"], ["A line " + "that goes on " * 9]
+    summed = NGram(3).fit(names) + NGram(3).fit(prose)
+    assert_same_summary(summed, NGram(3).fit(names + prose))
+
+
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_an_old_summary_is_made_again_from_the_strings(surnames, kind, tmp_path):
+    names = [*surnames[:100], "De luca"]
+    fresh, old = kind().fit(names), kind().fit(names)
+    old.record.summary = replace(
+        old.record.summary, is_cased=True, spaced_weights=None, fragments=()
+    )
+    assert_same_summary(reloaded(old, tmp_path, with_strings=True), fresh)
+
+
+def test_a_list_that_overflows_its_sample_yields_no_fragments(surnames, monkeypatch):
+    monkeypatch.setattr(sampling, "SAMPLE_SYMBOLS", 10_000)
+    invented = NGram(5).fit(surnames).generate(300, seed=0)
+    text = "\n".join(surnames).lower()
+    assert not [name for name in invented if name.lower() in text]
+
+
+def test_a_list_is_hashed_for_sampling_only_once(rows, budget, tmp_path, monkeypatch):
+    calls = []
+
+    def counting(spelling):
+        calls.append(len(spelling.codes))
+        return sampling.hash_families(spelling)
+
+    monkeypatch.setattr(corpus, "hash_families", counting)
+    NGram().fit(rows).save(tmp_path / "model")
+    assert len(calls) == 1
+
+
+def test_shuffled_lines_of_several_files_lose_their_ends(surnames, unseen):
+    files = ["\ufeff" + "\n".join(surnames[at : at + 200]) for at in (400, 600)]
+    lines = [line for text in files for line in io.StringIO(text).readlines()]
+    assert_same(NGram(3).fit(sorted(lines)), NGram(3).fit(surnames[400:800]), unseen)
+
+
+def test_a_loss_skips_the_blank_lines_that_a_fit_skips(surnames, unseen):
+    model, text = NGram(3).fit(surnames[400:]), "\n\n".join(unseen)
+    assert model.loss(io.StringIO(text)) == model.loss(unseen)
+    assert model.loss(io.StringIO(text).readlines()) == model.loss(unseen)
+    assert len(model.score(io.StringIO(text))) == 2 * len(unseen) - 1
+
+
+def test_the_unit_is_one_unless_nearly_every_string_repeats(surnames):
+    assert NGram(2).fit(surnames + surnames[:2_000] * 5).counts.unit == 1
+    assert NGram(2).fit(surnames * 2).counts.unit == 2

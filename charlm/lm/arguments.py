@@ -12,7 +12,7 @@ from typing import TypeVar, cast
 from ..core.types import Ints, Text
 from ..text.alphabet import Alphabet
 from ..text.case import fold
-from ..text.strings import are_lines, as_strings, without_line_ends
+from ..text.strings import are_lines, as_strings, is_open_file, without_line_ends
 
 # %% ../../nbs/internals/lm/arguments.ipynb #56481969
 def _has_several_words(text: str) -> bool:
@@ -55,7 +55,7 @@ def one_string(alphabet: Alphabet, string: Text) -> Text:
 
 
 def one_or_many(
-    alphabet: Alphabet, strings: Text | Iterable[Text]
+    alphabet: Alphabet, strings: Text | Iterable[Text], keep_blank_lines: bool = True
 ) -> tuple[list[Text], bool]:
     """The strings as a list, and whether the caller gave just one."""
     if isinstance(strings, str):
@@ -63,8 +63,11 @@ def one_or_many(
     items = as_strings(strings)
     if alphabet.tokens and items and isinstance(items[0], str):
         return [one_string(alphabet, cast(list[str], items))], True
-    if "\n" not in alphabet.ids and are_lines(items):
-        return without_line_ends(items), False
+    has_line_ends = "\n" not in alphabet.ids and are_lines(items)
+    if has_line_ends:
+        items = without_line_ends(items)
+    if not keep_blank_lines and (has_line_ends or is_open_file(strings)):
+        items = list(filter(None, items))
     return items, False
 
 # %% ../../nbs/internals/lm/arguments.ipynb #9fc1a7ef

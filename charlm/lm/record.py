@@ -21,6 +21,7 @@ from ..text.batches import even_sample
 from ..text.corpus import WeightedStrings
 from ..text.fingerprints import distinct_strings
 from ..text.running_text import is_prose
+from ..text.sampling import fits_in_sample
 from ..text.streams import keep_strings
 
 # %% ../../nbs/internals/lm/record.ipynb #c2f6e429
@@ -87,16 +88,19 @@ def completed(record: TrainingRecord, alphabet: Alphabet) -> TrainingRecord:
     summary, data = record.summary, record.strings
     if data is None:
         return record
-    mean_length = np.average(summary.lengths, weights=summary.length_weights)
-    is_list = not is_prose(n_strings=1, n_symbols=round(float(mean_length) + 1))
+    mean_length = float(np.average(summary.lengths, weights=summary.length_weights))
+    is_list = not is_prose(n_strings=1, n_symbols=round(mean_length + 1))
 
     has_gaps = summary.is_cased or (is_list and summary.spaced_weights is None)
     if has_gaps and record.is_complete:
         stream = alphabet.encode(data.strings)
         summary = TrainingSummary.of(stream, alphabet, data.weights)
-    if is_list:
-        table = partial(_fragment_table, data, alphabet)
-        summary = replace(summary, fragments=(Fragments(table),))
-    else:
-        summary = replace(summary, spaced_weights=None, fragments=())
+
+    has_table = is_list and fits_in_sample(round(record.n_distinct * mean_length))
+    table = Fragments(partial(_fragment_table, data, alphabet))
+    summary = replace(
+        summary,
+        spaced_weights=summary.spaced_weights if is_list else None,
+        fragments=(table,) if has_table else (),
+    )
     return replace(record, summary=summary)

@@ -133,7 +133,10 @@ def loss(
         1.36
     """
     require_same_order(strings=strings, weights=weights)
-    items, _ = one_or_many(model.alphabet, strings)
+    # As in `fit`, a file's blank lines are no strings, unless they have weights.
+    items, _ = one_or_many(
+        model.alphabet, strings, keep_blank_lines=weights is not None
+    )
     if not items:
         raise ValueError("the data is empty: a loss needs at least one string")
     scores = string_scores(model, model.alphabet.encode(items), bos=bos, eos=eos)

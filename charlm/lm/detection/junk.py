@@ -116,20 +116,8 @@ CHANCE_OF_GOING_ON = 0.9
 STOCK_ANSWERS = frozenset(
     ["n/a", "n.a.", "n.a", "n\\a", "#n/a", "na", "nan", "nil", "none", "null"]
     + ["unknown", "not applicable", "no name", "tbd", "test", "testing", "test test"]
-    + [
-        "x",
-        "xx",
-        "abc",
-        "abcd",
-        "xyz",
-        "asd",
-        "asdf",
-        "asdfasdf",
-        "qwe",
-        "zxc",
-        "foo",
-        "blah",
-    ]
+    + ["x", "xx", "abc", "abcd", "xyz", "foo", "blah"]
+    + ["asd", "asdf", "asdfasdf", "qwe", "zxc"]
 )
 
 

@@ -59,7 +59,7 @@ def in_plain_form(data: WeightedStrings, model: LanguageModel) -> WeightedString
         strings = respelled(strings, str.lower)
 
     distinct = sorted(set(cast("list[str]", strings)))  # or tuples, which sort too
-    row_of = {text: row for row, text in enumerate(distinct)}
+    row_of: dict[Text, int] = {text: row for row, text in enumerate(distinct)}
     totals = np.bincount([row_of[text] for text in strings], weights).astype(float)
     return WeightedStrings(distinct, None if (totals == 1).all() else totals)
 
