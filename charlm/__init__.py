@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .classify.regression import LogisticRegression
     from .classify.text_classifier import TextClassifier
     from .io.arpa import read_arpa
-    from .io.lists import read_strings, read_weighted
+    from .io.lists import describe_file, read_strings, read_weighted
     from .io.models import load
     from .lm.gibberish import GibberishDetector
     from .lm.likelihood import split
@@ -45,6 +45,7 @@ __all__ = [
     "compare",
     "cross_validate",
     "datasets",
+    "describe_file",
     "load",
     "mix",
     "plots",
@@ -74,6 +75,7 @@ _HOMES = {
     "WittenBell": "ngram.smoothing",
     "compare": "lm.selection",
     "cross_validate": "lm.selection",
+    "describe_file": "io.lists",
     "load": "io.models",
     "mix": "lm.mixture",
     "read_arpa": "io.arpa",

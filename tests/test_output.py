@@ -268,3 +268,28 @@ def test_a_tiny_coefficient_is_shown(cli):
     exact = cli(*words, "--format", "csv").out.splitlines()[-1].split(",")[1]
     assert 0 < float(exact) < 1e-8
     assert float(shown) == pytest.approx(float(exact), rel=0.005, abs=0)
+
+
+# Append to tests/test_output.py, once others.txt is applied.
+
+
+@each_writer
+def test_force_replaces_a_users_file(write, writer):
+    OUT.write_text(NAMES)
+    assert write(writer, OUT, "--force").status == 0
+    assert OUT.read_bytes() != NAMES.encode()
+
+
+@pytest.mark.parametrize(
+    ("method", "read"), [("save", charlm.load), ("to_arpa", charlm.read_arpa)]
+)
+def test_a_language_model_overwrites_only_when_told_to(tmp_path, method, read):
+    path = tmp_path / "names.csv"
+    path.write_text(NAMES)
+    write_model = getattr(charlm.NGram(2).fit(["ugo"]), method)
+    with pytest.raises(ValueError, match="overwrite=True"):
+        write_model(path)
+    assert path.read_text() == NAMES
+    write_model(path, overwrite=True)
+    write_model(path)  # it is now of the kind being written
+    assert read(path).order == 2

@@ -34,7 +34,13 @@ from charlm.cli.examples import (
 )
 from .explain import BLACK, wants_colour
 from .files import check_output, check_plot, drawing
-from .options import format_option, output_option, plot_option, stack
+from charlm.cli.options import (
+    format_option,
+    is_forced,
+    output_option,
+    plot_option,
+    stack,
+)
 from .output import Format, Table, note, write_table
 from ..core.types import Floats, Numbers
 from ..io.categories import unify
@@ -60,7 +66,7 @@ def train(
     check_output(output, file)
     examples = read_training(file, reader)
     model = fit_classifier(recipe, examples.inputs, examples.labels)
-    model.save(output)
+    model.save(output, overwrite=is_forced())
     note(f"saved a {type(model).__name__} of {len(model.classes_)} labels to {output}")
 
 # %% ../../nbs/internals/cli/classify.ipynb #4a206b55
