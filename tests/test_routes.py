@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import charlm
 from charlm import GibberishDetector, LogLinearLM, NGram
 from charlm.io import inputs
+from charlm.lm import record
 from charlm.lm.held_out import calibration_of
 from charlm.lm.ngram_fitting import count_batches
 from charlm.text import corpus, sampling
@@ -210,9 +211,11 @@ def test_an_old_summary_is_made_again_from_the_strings(surnames, kind, tmp_path)
     assert_same_summary(reloaded(old, tmp_path, with_strings=True), fresh)
 
 
-def test_a_list_that_overflows_its_sample_yields_no_fragments(surnames, monkeypatch):
-    monkeypatch.setattr(sampling, "SAMPLE_SYMBOLS", 10_000)
-    invented = NGram(5).fit(surnames).generate(300, seed=0)
+def test_a_list_too_large_for_a_table_yields_no_fragments(surnames, monkeypatch):
+    monkeypatch.setattr(record, "LARGEST_WITH_TABLE", 10_000)
+    model = NGram(5).fit(surnames)
+    assert not model.record.summary.fragments
+    invented = model.generate(300, seed=0)
     text = "\n".join(surnames).lower()
     assert not [name for name in invented if name.lower() in text]
 
