@@ -272,7 +272,7 @@ def test_an_optional_group_can_be_drawn(names):
 @pytest.mark.parametrize(
     "pattern",
     [
-        "a" * 2000,
+        "a" * 5000,
         "(a?){1999}",
         "(){4000000000}",
         "((.?){20}){20}",
@@ -436,3 +436,20 @@ def test_the_faker_provider_follows_its_seed_and_locale():
         real = charlm.datasets.load("last-names", locale)
         assert invent(locale) == invent(locale) and not set(invent(locale)) & set(real)
         assert set("".join(invent(locale)).lower()) <= set("".join(real).lower())
+
+
+@pytest.mark.parametrize("tail", ["", ".*"])
+def test_a_string_too_unlikely_for_a_float_can_be_drawn(tail):
+    model = charlm.NGram(2).fit(["ab", "bc", "cab"] * 50 + ["abc", "b"])
+    assert np.exp(model.log_prob("a" * 500)) == 0
+    (drawn,) = model.sample(1, pattern="a{500}" + tail, seed=0)
+    assert drawn.startswith("a" * 500)
+
+
+def test_strings_too_unlikely_for_a_float_keep_their_odds():
+    model = charlm.NGram(2).fit(["ab", "bc", "cab"] * 50 + ["abc", "b"])
+    log_probs = model.log_prob([first + "a" * 500 for first in "bc"])
+    share_of_b = np.exp(log_probs[0] - np.logaddexp(*log_probs))
+    drawn = model.sample(2000, pattern="[bc]a{500}", seed=0)
+    drawn_share = np.mean([string[0] == "b" for string in drawn])
+    assert drawn_share == pytest.approx(share_of_b, abs=0.015)

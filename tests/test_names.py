@@ -176,3 +176,47 @@ def test_without_spaces_names_are_as_long_as_the_entries_of_one_word():
     names = fitted("Czech towns").generate(100, exclude=" ", seed=0)
     usual = mean_length([entry for entry in train if " " not in entry])
     assert mean_length(names) == pytest.approx(usual, rel=TOLERANCE)
+
+
+@cache
+def two_scripts(weight):
+    lists = (charlm.datasets.load("last-names", locale=c) for c in ("fi_FI", "ru_RU"))
+    return charlm.mix([charlm.NGram().fit(x) for x in lists], [1 - weight, weight])
+
+
+def is_cyrillic(names):
+    """For each name, which must keep to one script."""
+    letters = [["а" <= c <= "ё" for c in name.lower() if c.isalpha()] for name in names]
+    assert all(len(set(of_name)) == 1 for of_name in letters)
+    return [of_name[0] for of_name in letters]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"max_length": 9}, {"temperature": 1.3}, {"min_distance": 3}, {"n": 20_000}],
+    ids=str,
+)
+def test_a_blend_of_two_scripts_gives_names_in_either_but_not_both(options):
+    names = two_scripts(0.3).generate(**{"n": 200, **options}, seed=0)
+    assert 0.2 < np.mean(is_cyrillic(names)) < 0.6
+
+
+@pytest.mark.parametrize("weight", [0.1, 0.5, 0.9])
+def test_a_blend_follows_its_weights(weight):
+    names = two_scripts(weight).generate(1000, seed=0)
+    assert np.mean(is_cyrillic(names)) == pytest.approx(weight, abs=0.12)
+
+
+def test_a_blend_that_was_saved_gives_the_same_names(tmp_path):
+    blend = two_scripts(0.3)
+    blend.save(tmp_path / "blend.charlm")
+    loaded = charlm.load(tmp_path / "blend.charlm")
+    assert loaded.generate(50, seed=0) == blend.generate(50, seed=0)
+
+
+def test_a_familiar_graph_that_would_be_too_large_drops_orders(monkeypatch):
+    model = charlm.NGram(6).fit(split("Italian surnames")[0])
+    monkeypatch.setattr("charlm.generate.familiar.MOST_ARCS", 10)
+    names = model.generate(2000, seed=0)
+    assert model.proposal.familiar(3).automaton.order == 3
+    assert model.proposal.seen.cover(model.alphabet.encode(names), 3).mean() > 0.95

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.limits import MOST_GUIDE_ARCS
 from ..core.types import Floats, Ints
-from .acceptor import Acceptor
+from .acceptor import START, Acceptor
 from charlm.generate.pairs import (
     Pairing,
     TooLarge,
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from scipy import sparse
 
 # %% auto #0
-__all__ = ['BETAS_PER_ARC', 'corrections', 'sum_over_symbols', 'Guide', 'log_weights', 'guided_walk']
+__all__ = ['BETAS_PER_ARC', 'corrections', 'sum_over_symbols', 'Guide', 'log_weights', 'earliest_lengths', 'guided_walk']
 
 # %% ../../nbs/internals/generate/guide.ipynb #9815619a
 def corrections(
@@ -138,6 +138,18 @@ def log_weights(guide: Guide, walkers: Ints) -> Floats:
     rows[owners, symbols] = automaton.log_prob.take(arcs) + log_finish
     return rows
 
+# %% ../../nbs/internals/generate/guide.ipynb #e1409aa8
+def earliest_lengths(acceptor: Acceptor) -> Ints:
+    """The fewest symbols that lead to each state, (states,)."""
+    never = len(acceptor.table)
+    earliest = np.full(len(acceptor.table), never)
+    layer, length = np.array([START]), 0
+    while len(layer):
+        earliest[layer] = length
+        reached = np.unique(acceptor.table[layer])
+        layer, length = reached[earliest[reached] == never], length + 1
+    return earliest
+
 # %% ../../nbs/internals/generate/guide.ipynb #821c8d84
 BETAS_PER_ARC = 10  # a β is four bytes, so this many take about an arc's memory
 
@@ -156,7 +168,9 @@ def guided_walk(
     log_end, _ = automaton.step(states, np.full(len(pairs), BOUNDARY))
     ending = np.exp(log_end) * acceptor.accepting[q]
     one_step = sum_over_symbols(pairing, index, longest)
-    log_beta = backward_pass(ending, one_step, shortest, longest)
+    shortest = max(shortest, int(acceptor.distance[START]))
+    earliest = earliest_lengths(acceptor).take(q)
+    log_beta = backward_pass(ending, one_step, shortest, longest, earliest)
 
     guide = Guide(pairing, index, log_beta, shortest)
     walk = Walk(

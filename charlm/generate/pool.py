@@ -6,14 +6,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ..core.types import Bools, Floats, Ints
-from .effort import draws_in_a_moment
+from .effort import draws_in_a_moment, effort_for
 from charlm.generate.merit import (
     FRAGMENT,
     GOOD,
+    N_GRADES,
+    ODD,
+    UNUSUAL,
     borrowing_costs,
     grades_of,
     ranks_within,
@@ -21,16 +25,36 @@ from charlm.generate.merit import (
 )
 from .request import Request
 from .shapes import N_BANDS, N_SHAPES, quotas_for, shapes_of
-from .source import Source
+from .source import Judge, Source
 from .summary import is_copy
 from ..ngram.lanes import score_stream
+from ..text.alphabet import Alphabet
 from ..text.fingerprints import fingerprint, is_among
 from ..text.streams import keep_strings, string_spans, take_strings
 
 # %% auto #0
-__all__ = ['CHOICE', 'SPACE_GAP', 'MOST_MOVED', 'Pool', 'feasible', 'first_of_each', 'merits_of', 'final_quotas', 'choose']
+__all__ = ['CHOICE', 'SPACE_GAP', 'MOST_MOVED', 'Met', 'Pool', 'feasible', 'first_of_each', 'merits_of', 'close_quotas',
+           'final_quotas', 'choose']
 
 # %% ../../nbs/internals/generate/pool.ipynb #75f79db6
+class Met:
+    """The strings that have been drawn so far."""
+
+    def __init__(self, alphabet: Alphabet) -> None:
+        self.alphabet = alphabet
+        self.prints: Ints = np.empty(0, np.uint64)  # ascending
+
+    def first_meetings(self, stream: Ints) -> Ints:
+        """The stream of those strings that were not met before. Now they have been."""
+        prints = fingerprint(stream, self.alphabet, caseless=True)
+        distinct, first_rows = np.unique(prints, return_index=True)
+        is_fresh = ~is_among(distinct, self.prints)
+        self.prints = np.sort(np.append(self.prints, distinct[is_fresh]), kind="stable")
+        is_kept = np.zeros(len(prints), bool)
+        is_kept[first_rows[is_fresh]] = True
+        return keep_strings(stream, is_kept)
+
+# %% ../../nbs/internals/generate/pool.ipynb #1f358516
 CHOICE = 6
 
 
@@ -47,36 +71,44 @@ class Pool:
         self.streams: list[Ints] = [np.empty(0, np.uint8)]
         self.shapes: Ints = np.empty(0, int)  # (candidates,)
         self.grades: Ints = np.empty(0, int)  # (candidates,)
-        self._met: Ints = np.empty(0, np.uint64)  # fingerprints, ascending
+        self.choices = CHOICE * quotas  # how many candidates of each shape are sought
+        self.grade_sought = GOOD
+        self._counts = np.zeros((N_GRADES, N_SHAPES), int)
+        self._met = Met(source.alphabet)
 
     @property
     def missing(self) -> int:
         """How many more it takes to fill every place without a fragment."""
-        return max(self.n - int(np.count_nonzero(self.grades < FRAGMENT)), 0)
+        return max(self.n - int(self.available(ODD).sum()), 0)
 
-    def lacking(self, choice: int = CHOICE) -> Bools:
-        """Which shapes have under `choice` good candidates a place, (N_SHAPES,)."""
-        n_good = np.bincount(self.shapes[self.grades == GOOD], minlength=N_SHAPES)
-        return np.asarray(n_good < choice * self.quotas)
+    def available(self, worst_grade: int = GOOD) -> Ints:
+        """How many candidates of each shape have this grade or better, (N_SHAPES,)."""
+        return np.asarray(self._counts[: worst_grade + 1].sum(axis=0))
+
+    def lacking(self) -> Bools:
+        """Which shapes have too small a choice of candidates, (N_SHAPES,)."""
+        return np.asarray(self.available(self.grade_sought) < self.choices)
+
+    def top_up(self) -> None:
+        """From now on, seek only the shapes that good candidates cannot fill."""
+        n_good = self.available(GOOD)
+        n_unfilled = (self.quotas - n_good).clip(min=0)
+        self.choices = n_good + CHOICE * n_unfilled
+        self.grade_sought = UNUSUAL
 
     def add(self, stream: Ints) -> None:
         """Take in what is new and of use in `stream`."""
         source = self.source
         if not self.missing:
             stream = keep_strings(stream, self.lacking()[shapes_of(stream, source)])
-        stream = self._not_met_before(stream)
+        stream = self._met.first_meetings(stream)
         stream = keep_strings(stream, ~is_copy(stream, source.alphabet, source.summary))
         stream = keep_strings(stream, self.allowed(stream))
+        shapes, grades = shapes_of(stream, source), grades_of(stream, source)
         self.streams.append(stream)
-        self.shapes = np.append(self.shapes, shapes_of(stream, source))
-        self.grades = np.append(self.grades, grades_of(stream, source))
-
-    def _not_met_before(self, stream: Ints) -> Ints:
-        prints = fingerprint(stream, self.source.alphabet, caseless=True)
-        distinct, first_rows = np.unique(prints, return_index=True)
-        is_fresh = ~is_among(distinct, self._met)
-        self._met = np.sort(np.append(self._met, distinct[is_fresh]), kind="stable")
-        return take_strings(stream, np.sort(first_rows[is_fresh]))
+        self.shapes = np.append(self.shapes, shapes)
+        self.grades = np.append(self.grades, grades)
+        np.add.at(self._counts, (grades, shapes), 1)
 
 # %% ../../nbs/internals/generate/pool.ipynb #4ca23687
 SPACE_GAP = 6  # bands; a wrong number of words is as bad as a length this far off
@@ -105,11 +137,10 @@ def merits_of(pool: Pool, rows: Ints, quotas: Ints, request: Request) -> Floats:
     """The merit of each of the candidates `rows`, (rows,)."""
     source = pool.source
     stream = take_strings(np.concatenate(pool.streams), rows)
-    is_short = len(rows) <= draws_in_a_moment(request)
-    if is_short:
-        by_symbol = source.symbol_log_probs(stream)
-    else:
-        by_symbol = score_stream(source.proposal.automaton, stream)
+    is_short = len(rows) <= draws_in_a_moment(request, effort_for(request))
+    by_proposal = partial(score_stream, source.proposal.automaton)
+    judge = source.proposal.blend_judge or Judge(source.symbol_log_probs, by_proposal)
+    by_symbol = judge.careful(stream) if is_short else judge.quick(stream)
     starts, _ = string_spans(stream)
     merits = np.add.reduceat(by_symbol, starts) / request.options.temperature
 
@@ -128,6 +159,17 @@ def merits_of(pool: Pool, rows: Ints, quotas: Ints, request: Request) -> Floats:
 MOST_MOVED = 0.03  # of the places
 
 
+def close_quotas(wanted: Ints, available: Ints) -> Ints | None:
+    """What `feasible` gives, if that is nearly `wanted`. Otherwise None."""
+    if available.sum() < wanted.sum():
+        return None
+    quotas = feasible(wanted, available)
+    change = quotas - wanted
+    keeps_spaced = change[N_BANDS:].sum() == 0
+    moves_few = change.clip(min=0).sum() <= MOST_MOVED * wanted.sum()
+    return quotas if keeps_spaced and moves_few else None
+
+# %% ../../nbs/internals/generate/pool.ipynb #ddd16851
 def final_quotas(pool: Pool, by_grade: Ints, rng: np.random.Generator) -> Ints:
     """The places to fill, (N_SHAPES,), given all the rows in order of grade."""
     wanted = pool.quotas
@@ -135,12 +177,9 @@ def final_quotas(pool: Pool, by_grade: Ints, rng: np.random.Generator) -> Ints:
     if pool.shapes.max() < N_BANDS and 0 < one_word.sum() < pool.n:
         wanted = quotas_for(one_word, pool.n, rng)
 
-    good = pool.shapes[pool.grades == GOOD]
-    if len(good) >= pool.n:
-        quotas = feasible(wanted, np.bincount(good, minlength=N_SHAPES))
-        change = quotas - wanted
-        keeps_spaced = change[N_BANDS:].sum() == 0
-        if keeps_spaced and change.clip(min=0).sum() <= MOST_MOVED * pool.n:
+    for grade in (GOOD, UNUSUAL):
+        quotas = close_quotas(wanted, pool.available(grade))
+        if quotas is not None:
             return quotas
     usable = by_grade[: max(pool.n, np.count_nonzero(pool.grades < FRAGMENT))]
     return feasible(wanted, np.bincount(pool.shapes[usable], minlength=N_SHAPES))

@@ -5,6 +5,7 @@
 # %% ../../nbs/internals/generate/request.ipynb #47d2eb22
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +16,12 @@ from .constraints import Constraints
 from charlm.generate.sampler import (
     Sampler,
     SamplingOptions,
+    automaton_walk,
+    familiar_sampler,
     free_sampler,
     guided_sampler,
 )
-from .source import Source
+from .source import Proposal, Source
 
 # %% auto #0
 __all__ = ['USUAL_LENGTH', 'NO_PREFERENCE', 'PREFERENCES', 'LEAST_ROOM', 'ROOM_PER_USUAL_SYMBOL', 'LEEWAY', 'Preference',
@@ -36,6 +39,7 @@ USUAL_LENGTH = Preference(familiar=0, usual_length=True)
 NO_PREFERENCE = Preference(familiar=0, usual_length=False)
 PREFERENCES = [
     Preference(familiar=3, usual_length=True),
+    Preference(familiar=2, usual_length=True),
     USUAL_LENGTH,
     Preference(familiar=3, usual_length=False),
     NO_PREFERENCE,
@@ -101,13 +105,27 @@ class Request:
                 "fits the constraints: there are 0"
             )
 
+    @property
+    def ample_length(self) -> int:
+        """A length that few draws will go far beyond."""
+        _, longest_usual = self.source.summary.usual_lengths
+        needed = 0 if self.acceptor is None else int(self.acceptor.distance[START])
+        return max(longest_usual, self.shortest, needed)
+
+    def needs_graph(self, preference: Preference) -> bool:
+        """Are the draws under `preference` those of a familiar graph?"""
+        return preference.familiar > 0 and self.acceptor is None
+
     def sampler(
         self, preference: Preference = NO_PREFERENCE, cut: int | None = None
     ) -> Sampler:
         """A way to draw. Draws with no constraint stop at `cut` symbols, if given."""
         if self.acceptor is None:
             _, longest = preferred_lengths(self, preference)
-            return free_sampler(self.source, self.options, cut or longest + 1, self.rng)
+            cut = cut or longest + 1
+            if order := preference.familiar:
+                return familiar_sampler(self.source, order, self.options, cut, self.rng)
+            return free_sampler(self.source, self.options, cut, self.rng)
         if preference not in self._guided:
             sampler = constrained_sampler(self, self.acceptor, preference)
             self._guided[preference] = sampler
@@ -118,8 +136,13 @@ def constrained_sampler(
     request: Request, acceptor: Acceptor, preference: Preference
 ) -> Sampler:
     """A sampler whose every draw meets both the constraints and `preference`."""
+    source = request.source
+    if preference.familiar and source.proposal.is_blend:
+        automaton = source.proposal.familiar(preference.familiar).automaton
+        proposal = Proposal(automaton, source.proposal.seen, exact=True)
+        source = replace(source, walk=automaton_walk(automaton), proposal=proposal)
     sampler = guided_sampler(
-        request.source,
+        source,
         acceptor,
         preferred_lengths(request, preference),
         request.options,

@@ -23,7 +23,7 @@ from ..text.alphabet import Alphabet
 
 # %% auto #0
 __all__ = ['LARGEST_TOP_K', 'LARGEST_BATCH', 'SMALLEST_BATCH', 'BATCH_CELLS', 'SamplingOptions', 'automaton_walk', 'without',
-           'writable', 'Sampler', 'free_sampler', 'affordable_walk', 'guided_sampler']
+           'writable', 'Sampler', 'free_sampler', 'familiar_sampler', 'affordable_walk', 'guided_sampler']
 
 # %% ../../nbs/internals/generate/sampler.ipynb #fee9b157
 LARGEST_TOP_K = 10**9  # more than any alphabet
@@ -130,6 +130,28 @@ def free_sampler(
 
     stand_in = options.apply(writable(automaton_walk(proposal.automaton), alphabet))
     return Sampler(draw, stand_in, longest)
+
+# %% ../../nbs/internals/generate/sampler.ipynb #2defb082
+def familiar_sampler(
+    source: Source,
+    order: int,
+    options: SamplingOptions,
+    longest: int,
+    rng: np.random.Generator,
+) -> Sampler:
+    """Draws that are made of seen n-grams of this order, cut at `longest` symbols."""
+    alphabet = source.alphabet
+    graph = source.proposal.familiar(order)
+    walk = options.apply(writable(automaton_walk(graph.automaton), alphabet))
+    if options == SamplingOptions():
+        advance, most = graph.at_random(rng), LARGEST_BATCH
+    else:
+        advance, most = at_random(walk, rng), _rows_at_once(alphabet)
+
+    def draw(n: int) -> Ints:
+        return draw_stream(walk.start, min(n, most), advance, alphabet.unknown, longest)
+
+    return Sampler(draw, walk, longest)
 
 # %% ../../nbs/internals/generate/sampler.ipynb #d5abf1ed
 def affordable_walk(

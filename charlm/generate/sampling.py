@@ -102,20 +102,32 @@ def reshaped(
 
 # %% ../../nbs/chapters/05_generating.ipynb #bc58cbac
 def backward_pass(
-    ending: Floats, one_step: Callable[[Floats], Floats], shortest: int, longest: int
+    ending: Floats,
+    one_step: Callable[[Floats], Floats],
+    shortest: int,
+    longest: int,
+    earliest: Ints | int = 0,
 ) -> Floats:
     """log β for each length so far and each pair of states, (longest + 2, pairs).
 
     `ending`, (pairs,), is the first term of the recursion at a length that may end.
-    `one_step` gives the second term from β at the next length.
+    `one_step` gives the second term from β at the next length. No string reaches a
+    pair before the length `earliest`, (pairs,).
     """
     log_beta = np.full((longest + 2, len(ending)), -np.inf, np.float32)
     beta: Floats = np.zeros(len(ending))  # past the longest length, nothing can finish
+    log_scale = 0.0
     for length in range(longest, -1, -1):
         beta = one_step(beta)
         if length >= shortest:
             beta = beta + ending
+        else:
+            beta = np.where(length >= earliest, beta, 0)
+            scale = beta.max() or 1.0
+            beta = beta / scale
+            log_scale += np.log(scale)
         np.log(beta, out=log_beta[length], where=beta > 0, casting="same_kind")
+        log_beta[length] += log_scale
     return log_beta
 
 # %% ../../nbs/chapters/05_generating.ipynb #ca7efbd7

@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..core.types import Floats, Ints
+from .effort import trial_size
 from .request import USUAL_LENGTH, Request
 from .sampler import Sampler, free_sampler
 from .sampling import at_random, draw_stream
@@ -17,8 +18,8 @@ from ..text.fingerprints import distinct_strings
 from ..text.streams import string_spans
 
 # %% auto #0
-__all__ = ['BANDS_PER_LOG', 'N_BANDS', 'N_SHAPES', 'PILOT_DRAWS', 'PILOT_CELLS', 'GOLDEN_STEP', 'band_of', 'shapes_of',
-           'list_weights', 'pilot_counts', 'wanted_weights', 'quotas_for', 'spread_out']
+__all__ = ['BANDS_PER_LOG', 'N_BANDS', 'N_SHAPES', 'GOLDEN_STEP', 'band_of', 'shapes_of', 'list_weights', 'pilot_counts',
+           'wanted_weights', 'quotas_for', 'spread_out']
 
 # %% ../../nbs/internals/generate/shapes.ipynb #6d05eb15
 BANDS_PER_LOG = 12
@@ -53,14 +54,10 @@ def list_weights(summary: TrainingSummary) -> Floats:
     return np.append((totals - spaced).clip(min=0), spaced)
 
 # %% ../../nbs/internals/generate/shapes.ipynb #c878ce97
-PILOT_DRAWS = 2000
-PILOT_CELLS = 1_000_000  # draws times V
-
-
 def pilot_counts(sampler: Sampler, request: Request) -> Ints:
     """How many distinct strings of each shape a pilot sample has, (N_SHAPES,)."""
     alphabet = request.source.alphabet
-    n_draws = min(PILOT_DRAWS, PILOT_CELLS // len(alphabet) + 1)
+    n_draws = trial_size(request)
     walk = sampler.walk
     advance = at_random(walk, request.rng)
     stream = draw_stream(

@@ -206,8 +206,9 @@ def generate(
 ) -> list[Any]:
     """Invent strings that are distinct, new and, where possible, typical.
 
-    No result is a training string, and those that resemble the training strings, in
-    their length and their runs of symbols, are preferred. For plain draws, use
+    No result is a training string, in any letter case. As far as the request allows,
+    none is a mere piece of one, they have the list's mix of lengths and its share of
+    several words, and they are made of its runs of symbols. For plain draws, use
     `sample`.
 
     Args:
