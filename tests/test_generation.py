@@ -272,7 +272,7 @@ def test_an_optional_group_can_be_drawn(names):
 @pytest.mark.parametrize(
     "pattern",
     [
-        "a" * 5000,
+        "a" * 2000,
         "(a?){1999}",
         "(){4000000000}",
         "((.?){20}){20}",

@@ -217,6 +217,6 @@ def test_a_blend_that_was_saved_gives_the_same_names(tmp_path):
 def test_a_familiar_graph_that_would_be_too_large_drops_orders(monkeypatch):
     model = charlm.NGram(6).fit(split("Italian surnames")[0])
     monkeypatch.setattr("charlm.generate.familiar.MOST_ARCS", 10)
-    names = model.generate(2000, seed=0)
+    names = model.generate(10_000, seed=0)
     assert model.proposal.familiar(3).automaton.order == 3
     assert model.proposal.seen.cover(model.alphabet.encode(names), 3).mean() > 0.95

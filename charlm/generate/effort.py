@@ -66,7 +66,7 @@ def trial_size(request: Request) -> int:
 
 # %% ../../nbs/internals/generate/effort.ipynb #431a7d32
 FEW_ARCS = 5_000
-ARCS_PER_STRING = 10
+ARCS_PER_STRING = 2
 
 
 def wants_familiar_graph(n: int, request: Request) -> bool:
