@@ -200,7 +200,7 @@ def test_dropping_rows_equals_statsmodels(dtypes):
     model = fit("age + sex", dtypes(frame), missing="drop")
     peer = peer_fit("age + sex", frame)
     assert (model.n_rows_, model.n_dropped_) == (peer.nobs, 500 - peer.nobs)
-    assert f"{model.n_dropped_} of 500 rows dropped" in str(model.summary())
+    assert f"{model.n_dropped_} rows dropped" in str(model.summary())
     expected = peer.get_margeff(dummy=True).margeff[::-1]
     assert np.allclose(model.marginal_effects(dtypes(frame)).effect, expected)
     assert np.isclose(model.loss(frame, frame.survived), -peer.llf / peer.nobs)
@@ -387,3 +387,37 @@ def test_maxent_says_where_its_weights_are(tmp_path):
         model.coef_
     as_text = MaxEnt().fit(X.astype({"rank": str}), WHOLE.survived)
     assert np.allclose(model.weights_, as_text.coef_)
+
+
+# The command line.
+
+
+def printed(result):
+    return pd.DataFrame(json.loads(result.out)).set_index("term").iloc[:, :6]
+
+
+def test_logit_takes_a_formula_gaps_weights_and_an_outcome(cli):
+    frame = MESSY.assign(
+        survived=MESSY.survived.map({0: "no", 1: "yes"}).mask(MESSY.index == 0),
+        ticket=["PC 17", *range(499)],
+        times=1 + MESSY.index % 3,
+    )
+    frame.to_csv("list.csv", index=False)
+    formula = "survived ~ . - name - ticket - rank + C(rank, Treatment(3)) + age:sex"
+    words = ["logit", "list.csv", "--formula", formula, "--weights", "times"]
+    assert "'port' in 2, and 'survived' in 1" in cli(*words).err
+    assert "--missing drop" in cli(*words).err
+
+    result = cli(*words, "--missing", "drop", "--outcome", "No", "--format", "json")
+    model = LogisticRegression(formula=formula, missing="drop", outcome="no")
+    model.fit(frame, sample_weight=frame.times)
+    assert np.allclose(printed(result), model.summary())
+    assert f"survived = no; rows dropped for gaps: {model.n_dropped_};" in result.err
+
+
+@pytest.mark.parametrize("words", [["--target", "cured"], ["--formula", "cured ~ ."]])
+def test_logit_takes_trials(cli, words):
+    groups = pd.DataFrame({"treated": [1, 0], "cured": [30, 15], "n": [40, 60]})
+    groups.to_csv("trial.csv", index=False)
+    result = cli("logit", "trial.csv", *words, "--trials", "n", "--format", "json")
+    assert np.allclose(printed(result).coef, np.log([1 / 3, 9]))

@@ -14,6 +14,7 @@ import pandas as pd
 
 from .diagnostics import listed
 from .expressions import Expression, quoted, read_expression
+from ..core.limits import MOST_COEFFICIENTS
 
 if TYPE_CHECKING:
     from formulaic import SimpleFormula
@@ -129,6 +130,8 @@ def read_formula(text: str, columns: Sequence[str], taken: Collection[str]) -> F
         raise ValueError(_unreadable(text, error)) from None
     if not isinstance(terms, formulaic.SimpleFormula):
         raise ValueError(f"the formula {text!r:.200} has too many parts")
+    if len(terms) > MOST_COEFFICIENTS + 1:  # with the intercept
+        raise ValueError(f"the formula has over {MOST_COEFFICIENTS:,} terms, the limit")
 
     as_written = Formula(outcome, terms, factors)
     require_present([*in_outcome, *as_written.columns], columns)  # `- nmae` too

@@ -86,7 +86,7 @@ def usable_rows(model: "LogisticRegression", rows: Rows) -> Rows:
         faults.append(missing_message(gaps, 'drop those rows with missing="drop"'))
     if faults:
         raise ValueError(". Also, ".join(faults))
-    return rows.complete()
+    return rows.complete() if model.missing == "drop" else rows
 
 # %% ../../nbs/internals/classify/regression_input.ipynb #c214d9d2
 def as_examples(rows: Rows) -> Rows:
