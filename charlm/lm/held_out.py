@@ -23,16 +23,20 @@ if TYPE_CHECKING:
     from charlm.lm.model import LanguageModel
 
 # %% auto #0
-__all__ = ['FEWEST_FOLDS', 'ENOUGH_LOSSES', 'plan_folds', 'score_folds', 'pooled', 'calibration_of']
+__all__ = ['FEWEST_FOLDS', 'FEWEST_LARGE_FOLDS', 'MUCH_TEXT', 'ENOUGH_LOSSES', 'plan_folds', 'score_folds', 'pooled',
+           'calibration_of']
 
 # %% ../../nbs/internals/lm/held_out.ipynb #d9ef5d47
 FEWEST_FOLDS = 20
+FEWEST_LARGE_FOLDS = 10
+MUCH_TEXT = 250_000  # symbols
 ENOUGH_LOSSES = 10_000
 
 
-def plan_folds(n_distinct: int) -> tuple[int, int]:
+def plan_folds(n_distinct: int, n_symbols: int) -> tuple[int, int]:
     """How many folds to deal the distinct strings into, and how many to score."""
-    n_folds = max(FEWEST_FOLDS, n_distinct // ENOUGH_LOSSES)
+    fewest = FEWEST_FOLDS if n_symbols < MUCH_TEXT else FEWEST_LARGE_FOLDS
+    n_folds = max(fewest, n_distinct // ENOUGH_LOSSES)
     n_needed = math.ceil(ENOUGH_LOSSES * n_folds / n_distinct)
     return n_folds, min(n_folds, n_needed)
 
@@ -44,17 +48,19 @@ def score_folds(model: LanguageModel, data: WeightedStrings) -> Iterator[Calibra
     first_rows, groups = distinct_strings(stream, model.alphabet)
     if len(first_rows) < FEWEST_ENTRIES:
         return
-    n_folds, n_scored = plan_folds(len(first_rows))
+    _, sizes = string_spans(stream)
+    n_folds, n_scored = plan_folds(len(first_rows), int(sizes[first_rows].sum()))
     fold_of = deal_folds(groups, n_folds)
 
     for fold in track(range(n_scored), "calibrating"):
         rows = np.flatnonzero(fold_of == fold)
         weights = None if data.weights is None else data.weights[rows]
-        symbol_log_probs = model.leaving_out(take_strings(stream, rows), weights)
-
+        left_out = take_strings(stream, rows)
         once_each = take_strings(stream, first_rows[fold_of[first_rows] == fold])
+        by_symbol = model.leaving_out(left_out, weights)(once_each)
+
         starts, sizes = string_spans(once_each)
-        log_probs = np.add.reduceat(symbol_log_probs(once_each), starts)
+        log_probs = np.add.reduceat(by_symbol, starts)
         yield Calibration(lengths=sizes - 1, losses=-log_probs / sizes)
 
 # %% ../../nbs/internals/lm/held_out.ipynb #cbe0f668

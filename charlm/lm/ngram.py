@@ -21,7 +21,7 @@ from .ngram_adding import add_counted
 from .ngram_fitting import Counted, check_settings, fit_strings
 from ..ngram.automaton import Automaton, build_automaton
 from ..ngram.counts import Counts, count_ngrams
-from ..ngram.lanes import score_stream
+from ..ngram.direct import log_probs_without
 from ..ngram.seen import SeenNgrams
 from ..ngram.smoothing import Smoother
 from ..text.alphabet import Alphabet
@@ -41,7 +41,8 @@ def leaving_out(
     model: NGram, stream: Ints, weights: Floats | None
 ) -> Callable[[Ints], Floats]:
     """`symbol_log_probs`, had these training strings not been counted."""
-    return partial(score_stream, automaton_without(model, stream, weights))
+    counts, smoother, automaton = model.counts, model.smoothing, model.automaton
+    return partial(log_probs_without, counts, smoother, automaton, stream, weights)
 
 # %% ../../nbs/internals/lm/ngram.ipynb #8a58161d
 def add(model: NGram, other: NGram) -> NGram:

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['MOST_FOLDS', 'HIGHEST_CHOSEN', 'FEWEST_FOLDS', 'LARGEST_FOLD', 'ENOUGH_HELD_OUT', 'WORTHWHILE_GAIN', 'LARGE_CORPUS',
            'USUAL_ORDER', 'Trial', 'make_folds', 'grouped_scores', 'paired_difference', 'tabulate', 'compare_fits',
-           'cross_validate', 'compare', 'count_folds', 'held_out_loss', 'choose_order']
+           'cross_validate', 'compare', 'count_folds', 'held_out_losses', 'choose_order']
 
 # %% ../../nbs/chapters/04_italian_names.ipynb #7de96a46
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -21,9 +21,9 @@ from ..core.types import Ints, Seed, Text
 from .display import describe
 from .likelihood import Scores
 from .model import LanguageModel, as_models
-from ..ngram.automaton import build_automaton
+
 from ..ngram.counts import Counts, count_ngrams
-from ..ngram.lanes import score_stream
+from ..ngram.direct import log_probs_by_order
 from ..ngram.smoothing import Smoother
 from ..text.corpus import Corpus, WeightedStrings, weighted_strings
 from ..text.fingerprints import distinct_strings
@@ -223,15 +223,13 @@ LARGE_CORPUS = 1_000_000  # symbols
 USUAL_ORDER = 3  # for when nothing can be held out
 
 
-def held_out_loss(
-    folds: list[tuple[Counts, Ints]], smoother: Smoother, order: int
-) -> float:
-    """The loss on all the folds, each under the model of the counts without it."""
-    log_prob = sum(
-        score_stream(build_automaton(counts, smoother, order), held_out).sum()
-        for counts, held_out in folds
-    )
-    return float(-log_prob / sum(len(held_out) for _, held_out in folds))
+def held_out_losses(
+    folds: list[tuple[Counts, Ints]], smoother: Smoother
+) -> Iterator[float]:
+    """At each order from 1 up, the folds' loss under the counts without them."""
+    climbs = [log_probs_by_order(counts, smoother, fold) for counts, fold in folds]
+    for log_probs in zip(*climbs):
+        yield float(-np.concatenate(log_probs).mean())
 
 
 def choose_order(corpus: Corpus, smoother: Smoother) -> int:
@@ -241,9 +239,9 @@ def choose_order(corpus: Corpus, smoother: Smoother) -> int:
         return USUAL_ORDER
     patience = 2 if len(corpus.stream) >= LARGE_CORPUS else 4
 
+    orders = track(range(1, HIGHEST_CHOSEN + 1), "choosing the order")
     best_order, best_loss = 1, np.inf
-    for order in track(range(1, HIGHEST_CHOSEN + 1), "choosing the order"):
-        loss = held_out_loss(folds, smoother, order)
+    for order, loss in zip(orders, held_out_losses(folds, smoother)):
         if loss < best_loss - WORTHWHILE_GAIN:
             best_order, best_loss = order, loss
         elif order == best_order + patience:

@@ -22,7 +22,7 @@ from charlm.ngram.graph import (
     start_state,
     states_of_depth,
 )
-from .linking import link_graph
+from .linking import link_graph, link_in_turn
 from .smoothing import Smoothed, Smoother, interpolate
 from charlm.ngram.walking import (
     PlainGraph,
@@ -89,7 +89,8 @@ def link_automaton(counts: Counts, by_order: list[Smoothed]) -> Automaton:
 
 def build_automaton(counts: Counts, smoother: Smoother, order: int) -> Automaton:
     """Smooth the first `order` tables of `counts`, and link them up."""
-    return link_automaton(counts, list(interpolate(counts, smoother, order)))
+    graph = link_in_turn(counts, order, interpolate(counts, smoother, order))
+    return Automaton(**vars(graph))
 
 # %% ../../nbs/internals/ngram/automaton.ipynb #0e927494
 def _strict(automaton: Automaton, order: int) -> Automaton:
