@@ -231,10 +231,11 @@ def score(
         >>> (table.percentile < 1).tolist()
         [False, True]
     """
-    import pandas as pd
-
     items, _ = one_or_many(model.alphabet, strings)
     columns = score_columns(model, items, bos=bos, eos=eos)
+
+    import pandas as pd  # last, so that it does not add to the peak of memory
+
     return pd.DataFrame({"string": items, **columns})
 
 # %% ../../nbs/internals/lm/scoring.ipynb #ff4ee243

@@ -18,7 +18,7 @@ from ..text.alphabet import Alphabet
 from ..text.streams import BOUNDARY
 
 # %% ../../nbs/internals/ngram/merging.ipynb #b0594df4
-def keep_rows(tables: list[Table], masks: Iterable[Bools]) -> list[Table]:
+def keep_rows(tables: Iterable[Table], masks: Iterable[Bools]) -> list[Table]:
     """The rows that each table's mask selects. Their contexts must be selected too."""
     kept = []
     new_row = np.zeros(1, np.int64)  # the empty context stays where it is

@@ -56,12 +56,13 @@ def _unpack(keys: Ints, counts: Numbers, bits: int, width: int) -> list[Table]:
 
 # %% ../../nbs/internals/ngram/windows.ipynb #59b57ad6
 def _drop_blanks(tables: list[Table]) -> list[Table]:
-    """The tables without the rows whose context has already ended."""
+    """The tables without the rows whose context has ended. This empties `tables`."""
     real = [np.ones(len(table), bool) for table in tables[:2]]  # orders 1 and 2
     for shorter, table in pairwise(tables[1:]):
         goes_on = shorter.symbol != BOUNDARY
         real.append(goes_on[table.context])
-    return keep_rows(tables, real)
+    freed_once_copied = (tables.pop(0) for _ in real)
+    return keep_rows(freed_once_copied, real)
 
 # %% ../../nbs/internals/ngram/windows.ipynb #3f38c268
 KEY_BITS = 63  # of an int64, less its sign
