@@ -85,9 +85,22 @@ def test_every_form_gives_the_clean_list(tmp_path, name, content):
     assert charlm.read_strings(tmp_path / name) == NAMES
 
 
-def test_windows_1252_with_its_only_accent_at_the_end(tmp_path, names):
-    strings = [name for name in names if name.isascii()] * 80 + ["Niccolò"]
-    (tmp_path / "list").write_bytes("\n".join(strings).encode("cp1252"))
+@pytest.mark.parametrize("block", [50_000, 1 << 22])
+@pytest.mark.parametrize(
+    ("encoding", "last"),
+    [
+        ("utf-8", "Niccolò"),
+        ("cp1252", "Niccolò"),
+        ("cp1250", "Łukasz Małgorzata Paweł Grażyna"),
+        ("cp1251", "Иван Мария Ольга Сергей"),
+    ],
+)
+def test_the_only_accents_come_last(
+    tmp_path, monkeypatch, names, block, encoding, last
+):
+    monkeypatch.setattr(inputs, "BLOCK", block)
+    strings = [name for name in names if name.isascii()] * 80 + last.split()
+    (tmp_path / "list").write_bytes("\n".join(strings).encode(encoding))
     assert charlm.read_strings(tmp_path / "list") == strings
 
 
