@@ -10,6 +10,7 @@ from scipy import sparse
 
 import charlm
 from charlm.io import sheets
+from charlm.io.categories import unify
 from charlm.io.labelled import LabelledReader
 from charlm.io.lists import describe_file
 from charlm.io.tables import read_features
@@ -52,6 +53,8 @@ def write_book(**rows_by_sheet):
         '("Quoted") / Plain',
         "a|b / c / d / e",
         "Ada / Total",
+        "Maroon 5 / Sum 41 / The Who",
+        "Room 1 / Room 2 / Room 3",
     ],
 )
 def test_a_plain_list_is_read_whole(text):
@@ -74,6 +77,8 @@ def test_a_plain_list_is_read_whole(text):
         "names = ( /  'Ida', /  \"Ola\", /  'Eva', / )",
         "'Ida', / 'Ola', / 'Eva'",
         '{"name": ["Ida", "Ola", "Eva"], "age": [3, 4, 5]}',
+        '"name","age" / "a b","Ida",3 / "c","Ola",4 / "d","Eva",5',
+        "\ufeffIda / \ufeffOla / Eva",
         "__label__f Ida / __label__m Ola / Eva __label__f",
     ],
 )
@@ -111,6 +116,9 @@ def test_a_list_may_count_header_words():
     [
         ("Yuma,AZ / Troy,NY", "column=1.*layout='lines'", {"column": 1}, "Yuma Troy"),
         ("name,tal / Ida,12 / Ola,7", "'tal'.*'none'", {"weights": "tal"}, "Ida Ola"),
+        ("a 9 / of 7 / to 2", "'to 2'.*column=1", {"column": 1}, "a of to"),
+        ("n word / 9 a / 7 of", "'7 of'.*column=2", {"column": "word"}, "a of"),
+        ("zip,count / 10115,3 / 20095,4", "column=", {"column": "zip"}, "10115 20095"),
         ("12\tIda / 7\tOla", "may be counts", {"weights": 1}, "Ida Ola"),
         ("Ida\t1999 / Ola\t2004", "may be counts", {"weights": "none"}, "Ida Ola"),
         ("Ida\t1.250 / Ola\t7", "1.250.*1250", {"decimal": "."}, "Ida Ola"),
@@ -154,6 +162,19 @@ def test_a_question_and_its_answer(text, question, options, strings):
         (
             '"","x" / "1","Ida" / "2",NA / "3","Ola"',
             {"a row with no string": ("row 3", 1)},
+        ),
+        (
+            "```csv / name / Ida / Ola / ```",
+            {"Markdown": ("lines such as '```csv'", 1)},
+        ),
+        ('``` / ["Ida", "Ola"] / ```', {"Markdown": ("lines such as '```'", 1)}),
+        (
+            "id|name / ---|--- / 1|Ida / 2|Ola",
+            {"Markdown": ("lines such as '---|---'", 1)},
+        ),
+        (
+            "name,n / Ida,3 / Ola,4 / Sum,7 / Source: a survey",
+            {"a total": ("row 4", 1), "a note below the table": ("row 5", 1)},
         ),
         ("id,name,, / 1,Ida,x, / 2,Ola,,", {"cells under no header": ("row 2", 1)}),
         (
@@ -216,6 +237,34 @@ def test_labelled_texts():
         LabelledReader().read(write("__label__a x / __label__a __label__b y"))
 
 
+def test_a_header_word_may_also_be_an_entry():
+    path = write("word,meaning / cat,a pet / word,a term / sky,the air")
+    assert charlm.read_strings(path) == ["cat", "word", "sky"]
+
+
+def test_a_column_of_two_word_names_is_not_split():
+    path = write("Anna Maria / Gian Luca / Pier Paolo")
+    assert charlm.read_strings(path, 1) == ["Anna Maria", "Gian Luca", "Pier Paolo"]
+
+
+def test_a_fence_inside_a_text_stays():
+    path = write('text,label / "run / ``` / ls / ```",x / hi,y')
+    assert LabelledReader().read(path).inputs == ["run\n```\nls\n```", "hi"]
+
+
+def test_a_set_is_read_in_one_order():
+    path = write("{'Ola', 'Ida', 'Per', 'Eva'}")
+    assert charlm.read_strings(path) == ["Eva", "Ida", "Ola", "Per"]
+
+
+def test_a_label_has_one_spelling():
+    full_width = "".join(chr(ord(letter) + 0xFEE0) for letter in "yes")
+    typed = ["yes", "yes", "Yes.", full_width, ".", "...", "1.5", "15"]
+    path = write(" / ".join(["text,label", *(f"hi,{label}" for label in typed)]))
+    assert LabelledReader().read(path).labels == ["yes"] * 4 + typed[4:]
+    assert unify(["A", "a"], known=["A", "a"]) == ["A", "a"]
+
+
 def test_prose_beside_other_columns_is_a_question(cli):
     rows = [f"{i % 3},book {i} is {i % 2} stars,{'ab'[i % 2]}" for i in range(8)]
     write(" / ".join(["shelf,opinion,label", *rows]))
@@ -235,6 +284,7 @@ def test_prose_beside_other_columns_is_a_question(cli):
         ("y,PersonId,x / 0,1.0,1 / 1,2.0,2 / 0,3.0,1", ["x"]),
         ("y,dose / 0,1 / 1,2 / 0,3", ["dose"]),
         ('"y" "x" / "Fiat 500" 0 1.5 / "Mini" 1 2 / "Ka" 0 3', ["x"]),
+        ('"y","x" / "Fiat 500",0,1.5 / "Mini",1,2 / "Ka",0,3', ["x"]),
         ("0,31,5 / 1,32,6 / 1,33,5", ["2", "3"]),
     ],
 )
@@ -245,8 +295,9 @@ def test_only_row_names_are_dropped(text, features):
     assert list(examples.inputs) == features
 
 
-def test_a_sorted_first_column_is_a_predictor():
-    path = write("31,0 / 33,1 / 34,1 / 40,0")
+@pytest.mark.parametrize("ages", [[31, 33, 34, 40], range(120, 420, 2)])
+def test_a_sorted_first_column_is_a_predictor(ages):
+    path = write(" / ".join(f"{age},{i % 2}" for i, age in enumerate(ages)))
     assert list(LabelledReader("2").read(path, read_features).inputs) == ["1"]
 
 

@@ -65,7 +65,7 @@ def strings_column(sheet: Sheet, taken: Collection[Column] = ()) -> Column:
         texts,
         [column for column in texts if not column.is_repetitive],
         [column for column in any_texts if column not in taken],
-        [column for column in data if not column.is_headed(COUNT_HEADERS)],
+        data,
     )
     if chosen is None:
         raise sheet.record.error(

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['TEXT_HEADERS', 'STRING_HEADERS', 'WHOLE_COUNT_HEADERS', 'COUNT_HEADERS', 'LABEL_HEADERS', 'ID_HEADERS',
-           'INDEX_HEADERS', 'OTHER_HEADERS', 'Cells', 'MOST_REPEATED_VALUES', 'FEWEST_WORDS', 'WIDEST_STEP', 'plain',
-           'is_header_word', 'is_gap', 'Column', 'columns_of', 'is_row_names']
+           'INDEX_HEADERS', 'OTHER_HEADERS', 'Cells', 'MOST_REPEATED_VALUES', 'FEWEST_WORDS', 'plain', 'is_header_word',
+           'is_gap', 'Column', 'columns_of', 'is_row_names']
 
 # %% ../../nbs/internals/io/columns.ipynb #6c04848f
 import re
@@ -119,17 +119,11 @@ def columns_of(rows: Sequence[Cells], header: Cells) -> list[Column]:
     ]
 
 # %% ../../nbs/internals/io/columns.ipynb #12cdffef
-WIDEST_STEP = 4  # between row numbers with gaps, on average
-
-
 def is_row_names(column: Column, has_header: bool) -> bool:
     """Does `column` only number or identify the rows?"""
     if not column.header and column.place > 0:
         return False
     if not has_header:
-        values = column.integers
-        if values == sorted(values) and len(set(values)) > MOST_REPEATED_VALUES:
-            return values[-1] - values[0] < WIDEST_STEP * len(values)
         return column.counts_up
     if not column.is_headed(INDEX_HEADERS):
         return column.is_headed(".*id") and column.counts_up

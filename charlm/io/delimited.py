@@ -97,7 +97,8 @@ def delimited_rows(blocks: Iterator[str], record: Record) -> Iterator[Cells]:
     start = next(blocks, "")
     quoted = separator not in "\t " or keeps_to_quoting(start, separator)
     lines: Iterator[str] = chain.from_iterable(map(io.StringIO, chain([start], blocks)))
-    if quoted and STARTS_AS_R.match(start):
+    record.quoted = quoted and bool(STARTS_AS_R.match(start))
+    if record.quoted:
         lines = (
             BARE_NA.sub(lambda found: found[1] or '""', line) if "NA" in line else line
             for line in lines

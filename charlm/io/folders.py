@@ -7,7 +7,6 @@ __all__ = ['NOT_EXAMPLES', 'read_folder']
 
 # %% ../../nbs/internals/io/folders.ipynb #ea0dc6a0
 import re
-from collections import Counter
 from pathlib import Path
 
 from .inputs import open_input
@@ -38,26 +37,23 @@ def _labelled_files(folder: Path, record: Record) -> list[tuple[str, Path]]:
     for path in files if has_documents else folders:
         record.leave_out("what is beside the labels", path.name)
     record.format = f"a {'folder' if has_documents else 'file'} for each label"
-    pairs = [(Path(file.name.removesuffix(".gz")).stem, file) for file in files]
-    keys = [label for label, _ in pairs]
     if has_documents:
-        pairs = []
+        files = []
         for inner in folders:
             documents, deeper = _contents(inner, record)
             if deeper:
                 mend = "give the folder that has a folder for each label"
                 raise record.error(f"has folders inside {inner.name}", mend=mend)
-            pairs += [(inner.name, document) for document in documents]
-        keys = [f"{label}/{file.name.removesuffix('.gz')}" for label, file in pairs]
-    if not pairs:
-        raise record.error(
-            "should hold a file or a folder for each label, but has none"
-        )
-    [(key, n_files)] = Counter(keys).most_common(1)
-    if n_files > 1:
-        names = " and ".join(f.name for k, (_, f) in zip(keys, pairs) if k == key)
-        raise record.error(f"has both {names} for {key!r}", mend="keep one")
-    return pairs
+            files += documents
+    if not files:
+        raise record.error("has no file or folder for each label")
+    seen: dict[Path, Path] = {}
+    for file in files:
+        unpacked = file.with_name(file.name.removesuffix(".gz"))
+        key = unpacked if has_documents else unpacked.with_suffix("")
+        if (twin := seen.setdefault(key, file)) != file:
+            raise record.error(f"has both {twin.name} and {file.name}", mend="keep one")
+    return [((key.parent if has_documents else key).name, seen[key]) for key in seen]
 
 # %% ../../nbs/internals/io/folders.ipynb #1aa1da31
 def read_folder(folder: Path, request: Request, record: Record) -> Labelled:

@@ -99,7 +99,7 @@ def table_evidence(cells: Cells, below: list[Cells]) -> Evidence:
     new = [c for c in named if plain(c.header) not in c.tally]
     if any(c.is_repetitive for c in named if c not in new):
         return Evidence.NONE  # it has one of the labels
-    if are_years and any(is_header_word(c.header) for c in new):
+    if are_years and any(is_header_word(c.header) for c in named):
         return Evidence.HEADER_WORD
     is_wordy = any(len(cell.split()) > LONGEST_HEADER for cell in cells)
     if numbers or is_wordy or len(new) < max(len(named), 2):
@@ -116,13 +116,14 @@ def list_evidence(cell: str, name: str) -> Evidence:
     return Evidence.HEADER_WORD if is_header else Evidence.NONE
 
 # %% ../../nbs/internals/io/headers.ipynb #4d437e3c
-def aligned(cells: Cells, below: list[Cells], separator: str | None) -> Cells:
+def aligned(cells: Cells, below: list[Cells], record: Record) -> Cells:
     """A possible header, with an empty cell in front if it lacks one for row names."""
-    if not separator or {len(row) for row in below} != {len(cells) + 1}:
+    if not record.separator or {len(row) for row in below} != {len(cells) + 1}:
         return cells
     first, *others = columns_of(below, ["", *cells])
     last = next(column for column in reversed(others) if column.header)
-    are_names = len(first.tally) == len(below) and (separator != "," or first.integers)
+    is_whole = record.separator != "," or record.quoted or first.integers
+    are_names = is_whole and len(first.tally) == len(below)
     is_title = len(cells) == 1 and " " in cells[0]
     return ["", *cells] if are_names and last.cells and not is_title else cells
 
@@ -149,7 +150,7 @@ def _find_header(
     table = [cells for _, cells in rows]
     weighed = []
     for i in range(longest_title(rows, usual) + 1):
-        cells = aligned(table[i], table[i + 1 :], record.separator)
+        cells = aligned(table[i], table[i + 1 :], record)
         evidence = _weigh(cells, table[i + 1 :], usual, request, record)
         is_full = len(table[i]) >= usual
         weighed.append((evidence, is_full, _n_words(cells), i, cells))

@@ -68,7 +68,6 @@ class Input:
         start: Its first block, which is enough to tell what kind of file it is.
         size: Its length in bytes, or 0 if that is not known.
         done: How many bytes have been read in blocks so far.
-
         suffix: The end of its name, such as ".csv".
         is_zip: Whether it is a zip file, as an xlsx workbook is.
     """
@@ -104,6 +103,11 @@ class Input:
     def blocks(self) -> Iterator[str]:
         """The text in blocks of whole lines, in NFC, with one kind of line end."""
         return self._blocks
+
+    def erase(self, lines: re.Pattern[str]) -> None:
+        """Empty these `lines` of the text, so that the others keep their numbers."""
+        self.head = lines.sub("", self.head)
+        self._blocks = (lines.sub("", block) for block in self._blocks)
 
     def _byte_blocks(self) -> Iterator[bytes]:
         block = self.start

@@ -49,7 +49,7 @@ def _parse(text: str) -> object:
             raise error from None
 
 # %% ../../nbs/internals/io/json_rows.ipynb #e041c4b0
-SEQUENCES = (list, tuple, set)
+SEQUENCES = (list, tuple)
 
 
 def as_cell(value: object) -> str:
@@ -66,6 +66,8 @@ def as_cell(value: object) -> str:
 
 # %% ../../nbs/internals/io/json_rows.ipynb #cf0350e8
 def _rows(value: object, record: Record) -> tuple[Cells | None, list[Cells]]:
+    if isinstance(value, set):  # whose order changes from run to run
+        value = sorted(value, key=str)
     if isinstance(value, dict):
         lists = {key: inner for key, inner in value.items() if isinstance(inner, list)}
         for key in [key for key in value if lists and key not in lists]:

@@ -78,6 +78,7 @@ class Record:
     encoding: str | None = None
     sheet: str | None = None
     separator: str | None = None
+    quoted: bool = False  # whether every text is in quotes, as R writes them
     header: int | None = None  # its row
     decimal: str | None = None
     roles: dict[str, str] = field(default_factory=dict)  # by column

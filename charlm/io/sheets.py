@@ -89,7 +89,7 @@ def _is_total(cells: Cells, others: list[Row]) -> bool:
 
 
 def _only_data(rows: Iterator[Row], record: Record) -> Iterator[Row]:
-    """`rows` without a total, or closing notes that an empty row sets apart."""
+    """`rows` without a total, or closing notes."""
     tail = list(islice(rows, NEIGHBOURS))
     if tail and _is_total(tail[0][1], tail[1:]):
         record.leave_out("a total", f"row {tail.pop(0)[0]}")
@@ -100,11 +100,11 @@ def _only_data(rows: Iterator[Row], record: Record) -> Iterator[Row]:
     end = len(tail)
     while end and n_filled(tail[end - 1][1]) == 1 and " " in tail[end - 1][1][0]:
         end -= 1
-    is_set_apart = 0 < end < len(tail) and tail[end][0] > tail[end - 1][0] + 1
-    if is_set_apart and n_filled(tail[end - 1][1]) > 1:
-        for number, _ in tail[end:]:
-            record.leave_out("a note below the table", f"row {number:,}")
-        del tail[end:]
+    if 0 < end < len(tail):
+        number, last = tail[end - 1]
+        is_set_apart = tail[end][0] > number + 1 or _is_total(last, tail[: end - 1])
+        while is_set_apart and n_filled(last) > 1 and tail[end:]:
+            record.leave_out("a note below the table", f"row {tail.pop(end)[0]:,}")
     if tail and _is_total(tail[-1][1], tail[:-1]):
         record.leave_out("a total", f"row {tail.pop()[0]:,}")
     yield from tail

@@ -50,6 +50,7 @@ class Table(NamedTuple):
     sheet: Sheet
     inputs: list[Column]
     target: Column | None
+    title: str  # of the target, or ""
 
 
 def open_table(
@@ -76,14 +77,14 @@ def open_table(
         inputs = inputs or data_columns(sheet, [*taken, target])
         if not inputs:
             raise source.record.error("has no column besides the labels")
-    return Table(sheet, inputs or sheet.columns, target)
+    return Table(sheet, inputs or sheet.columns, target, target.title if target else "")
 
 # %% ../../nbs/internals/io/tables.ipynb #346aecbe
 def _read_cells(
     table: Table, roles: dict[Column, str]
 ) -> tuple[list[int], list[Cells], list[str]]:
     """The rows' numbers, the cells of each column in `roles`, and the labels."""
-    sheet, _, target = table
+    sheet, target = table.sheet, table.target
     wanted = [*roles, target] if target else list(roles)
     record_roles(sheet, ({target: "labels"} if target else {}) | roles)
     rows: list[int] = []
@@ -103,13 +104,12 @@ def _read_cells(
 # %% ../../nbs/internals/io/tables.ipynb #ef0d6744
 def _as_texts(table: Table, column: Column) -> Labelled:
     _, [texts], labels = _read_cells(table, {column: "texts"})
-    title = table.target.title if table.target else ""
-    return Labelled(list(map(str, texts)), labels, title, table.sheet.record)
+    return Labelled(list(map(str, texts)), labels, table.title, table.sheet.record)
 
 
 def read_texts(source: Input, request: Request, labelled: bool) -> Labelled:
     """Examples whose inputs are a list of texts."""
-    sheet, inputs, _ = table = open_table(source, request, labelled)
+    sheet, inputs, *_ = table = open_table(source, request, labelled)
     others = [column for column in sheet.columns if column not in inputs]
     return _as_texts(table, strings_column(sheet, others) if inputs[1:] else inputs[0])
 
@@ -130,8 +130,7 @@ def _as_features(table: Table, schema: Schema) -> Labelled:
             gaps = NOT_AVAILABLE.difference(known)
             values = unify(["" if cell in gaps else cell for cell in cells], known)
             features[name] = as_categories(values)
-    title = table.target.title if table.target else ""
-    return Labelled(pd.DataFrame(features), labels, title, record)
+    return Labelled(pd.DataFrame(features), labels, table.title, record)
 
 # %% ../../nbs/internals/io/tables.ipynb #05dcbbfb
 def _infer_schema(table: Table, request: Request) -> Schema:
