@@ -11,6 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from charlm import LogLinear, MaxEnt, NaiveBayes
 from charlm.optimize.gis import gis
+from charlm.optimize.matrices import as_dense, with_intercept_column
 from charlm.optimize.newton import newton
 from charlm.optimize.objective import Objective, gradient_ascent, softmax
 from charlm.optimize.solving import fit_matrix, solve
@@ -217,3 +218,13 @@ def test_a_bad_solver_is_named(solver, message):
 def test_the_gis_function_refuses_a_negative_feature():
     with pytest.raises(ValueError, match="non-negative"):
         fit_matrix(np.array([[1.0], [-2]]), np.arange(2), 2, np.ones(2), 1, solver=gis)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array, sparse.csr_matrix])
+@pytest.mark.parametrize("dtype", [bool, np.int8, np.float32, float])
+def test_every_row_gets_the_intercept_column_even_an_empty_one(intercept, form, dtype):
+    rows = [[0, 0], [0, 0], [1, 1], [0, 1], [0, 0]]
+    extended = with_intercept_column(form(np.array(rows, dtype)), intercept)
+    assert extended.dtype == float
+    assert as_dense(extended).tolist() == [[*row, intercept] for row in rows]

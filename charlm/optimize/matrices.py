@@ -53,10 +53,19 @@ def is_wide(matrix: StoredMatrix) -> bool:
 # %% ../../nbs/internals/optimize/matrices.ipynb #75849e1b
 def with_intercept_column(matrix: StoredMatrix, intercept: bool) -> StoredMatrix:
     """`matrix` with one more column: of ones if `intercept`, or else of zeros."""
-    column = np.full((matrix.shape[0], 1), 1.0 if intercept else 0.0)
-    if sparse.issparse(matrix):
-        return sparse.hstack([matrix, sparse.csr_array(column)], "csr")
-    return np.hstack([matrix, column])
+    n_rows, n_columns = matrix.shape
+    if isinstance(matrix, np.ndarray):
+        return np.hstack([matrix, np.full((n_rows, 1), float(intercept))])
+    values = matrix.data.astype(float, copy=False)
+    columns, row_starts = matrix.indices, matrix.indptr
+    if intercept:
+        # An entry goes at the end of each row. `sparse.hstack` is much slower.
+        row_ends = row_starts[1:]
+        values = np.insert(values, row_ends, 1)
+        columns = np.insert(columns, row_ends, n_columns)
+        row_starts = row_starts + np.arange(n_rows + 1, dtype=row_starts.dtype)
+    parts = (values, columns, row_starts)
+    return sparse.csr_array(parts, (n_rows, n_columns + 1), copy=not intercept)
 
 
 def has_intercept_column(matrix: StoredMatrix) -> bool:
