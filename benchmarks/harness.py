@@ -1,132 +1,139 @@
-"""Timing two ways of doing the same work, side by side."""
+"""Measuring one side in a fresh process, and racing several in turn."""
 
-import gc
+import json
 import os
-import re
+import pickle
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
-CHARLM = str(Path(sys.executable).with_name("charlm"))
+HERE = Path(__file__).resolve().parent
+CHARLM = Path(sys.executable).with_name("charlm")
+_SCRATCH = TemporaryDirectory()
+SCRATCH = Path(_SCRATCH.name)
+
+THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+SECONDS_A_SIDE = 4  # a side that has had this long gets no further round
+FAR_BEHIND = 1.5  # nor does a peer that takes this many times as long as another
 
 
 class Missing(Exception):
     """A peer or a corpus that this machine lacks."""
 
 
+class Run(NamedTuple):
+    """What one process cost, and what it computed."""
+
+    seconds: float  # of CPU time
+    elapsed: float  # seconds by the clock
+    megabytes: float  # the peak of the whole process
+    result: Any
+
+
+class Command:
+    """A side that is timed from the start of its process to the end."""
+
+    def __init__(self, *words: object, stdin: Path = Path(os.devnull)) -> None:
+        self.words = [str(word) for word in words]
+        self.stdin = stdin
+
+    def run(self, cores: int = 1) -> Run:
+        """Run the command. The result is what it printed."""
+        report, printed = SCRATCH / "cost.json", SCRATCH / "stdout"
+        watcher = [sys.executable, "-S", HERE / "watch.py", report, str(cores)]
+        with self.stdin.open("rb") as stdin, printed.open("wb") as stdout:
+            process = subprocess.run(
+                [*watcher, *self.words],
+                stdin=stdin,
+                stdout=stdout,
+                stderr=subprocess.PIPE,
+                env=os.environ | dict.fromkeys(THREAD_LIMITS, str(cores)),
+            )
+        if process.returncode:
+            raise RuntimeError(f"{self.words} failed:\n{process.stderr.decode()}")
+        return Run(**json.loads(report.read_text()), result=printed.read_bytes())
+
+
+class Call:
+    """A side that is a function of `calls.py`, which says what part is timed."""
+
+    def __init__(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> None:
+        self.call = partial(function, *args, **kwargs)
+
+    def run(self, cores: int = 1) -> Run:
+        """Call the function in a new process. The result is what it returned."""
+        request, reply = SCRATCH / "request.pickle", SCRATCH / "reply.pickle"
+        request.write_bytes(pickle.dumps(self.call))
+        process = Command(sys.executable, HERE / "worker.py", request, reply).run(cores)
+        seconds, elapsed, result = pickle.loads(reply.read_bytes())
+        return Run(seconds, elapsed, process.megabytes, result)
+
+
+Side = Command | Call
+
+
 @dataclass(frozen=True)
 class Contest:
-    """One piece of work, done by charlm and by one or more peers."""
+    """One piece of work, done by charlm and by any number of peers."""
 
-    ours: Callable[[], Any]
-    peers: dict[str, Callable[[], Any]]
-    same: Callable[[Any, Any], bool]  # do our result and a peer's agree?
-    per: tuple[float, float] = (1, 1)  # what to divide our time and the peers' by
-    peer_setup: Callable[[], Any] | None = None  # its time is taken off the peers'
-
-
-@dataclass(frozen=True)
-class Finished:
-    """A command's output and peak memory."""
-
-    out: bytes
-    megabytes: float
+    ours: Side
+    peers: dict[str, Side] = field(default_factory=dict)
+    # Whether our result and a peer's show that both did the same work.
+    same: Callable[[Any, Any], bool] | None = None
+    # The figures to keep of a side's result, such as its held-out loss.
+    quality: Callable[[Any], dict[str, float]] | None = None
+    rounds: int = 3
 
 
-def command(
-    *words: str | Path, stdin: Path | None = None, keep: bool = True
-) -> Finished:
-    with Path(stdin or os.devnull).open("rb") as source:
-        output = subprocess.PIPE if keep else subprocess.DEVNULL
-        process = subprocess.Popen(
-            words, stdin=source, stdout=output, stderr=subprocess.DEVNULL
-        )
-        out = process.stdout.read() if process.stdout else b""
-        if process.wait():
-            raise RuntimeError(f"{words} failed")
-    return Finished(out, 0)
+def medians(runs: list[Run]) -> dict[str, float]:
+    costs = {
+        cost: statistics.median(getattr(run, cost) for run in runs)
+        for cost in ("seconds", "elapsed", "megabytes")
+    }
+    return costs | {"rounds": len(runs)}
 
 
-def command_with_memory(*words: str | Path, stdin: Path | None = None) -> Finished:
-    """A child inherits its parent's peak, so a small process stands in between."""
-    watcher = (
-        "import resource as r, subprocess as s, sys; "
-        "s.run(sys.argv[1:], stdout=s.DEVNULL, check=True); "
-        "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    return Finished(
-        b"",
-        int(command(sys.executable, "-S", "-c", watcher, *words, stdin=stdin).out)
-        / 1024,
-    )
+def wants_more(runs: list[Run]) -> bool:
+    return sum(run.seconds for run in runs) < SECONDS_A_SIDE
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, float | None, Any]:
-    """Seconds, the peak growth in megabytes if Linux can tell, and the result."""
-
-    def kilobytes(field: str) -> int:
-        return int(
-            re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]
-        )
-
-    gc.collect()
-    before = None
-    with suppress(OSError):
-        Path("/proc/self/clear_refs").write_text("5")
-        before = kilobytes("VmRSS")
-    began = time.perf_counter()
-    result = work()
-    seconds = time.perf_counter() - began
-    if isinstance(result, Finished):
-        return seconds, result.megabytes or None, result
-    return (
-        seconds,
-        None if before is None else max(kilobytes("VmHWM") - before, 0) / 1024,
-        result,
-    )
-
-
-def race(contest: Contest, rounds: int) -> dict[str, Any]:
-    """Medians for charlm and the fastest peer, which take turns.
-
-    A first round is checked, but not timed.
-    """
+def race(contest: Contest) -> dict[str, Any]:
+    """The median costs of charlm and of each peer, which take turns on one core."""
     sides = {"charlm": contest.ours, **contest.peers}
-    first = {name: timed(work) for name, work in sides.items()}
+    runs = {name: [side.run()] for name, side in sides.items()}
+    results = {name: first.result for name, [first] in runs.items()}
     for name in contest.peers:
-        if not contest.same(first["charlm"][2], first[name][2]):
-            raise AssertionError(f"charlm and {name} computed different things")
-    # A peer that is far behind the best is not worth timing again.
-    quickest = min(first[name][0] for name in contest.peers)
-    sides = {
-        name: work
-        for name, work in sides.items()
-        if name == "charlm" or first[name][0] < 2 * quickest
-    }
-    runs = [
-        {name: timed(work)[:2] for name, work in sides.items()} for _ in range(rounds)
-    ]
-    seconds = {name: statistics.median(run[name][0] for run in runs) for name in sides}
-    setup = (
-        statistics.median(timed(contest.peer_setup)[0] for _ in range(rounds))
-        if contest.peer_setup
-        else 0
-    )
-    peer = min(sides.keys() - {"charlm"}, key=seconds.__getitem__)
-    memory = {
-        name: max(first[name][1] or 0, *(run[name][1] or 0 for run in runs)) or None
-        for name in sides
-    }
-    return {
-        "peer": peer,
-        "seconds": seconds["charlm"] / contest.per[0],
-        "peer_seconds": (seconds[peer] - setup) / contest.per[1],
-        "megabytes": memory["charlm"],
-        "peer_megabytes": memory[peer],
-    }
+        if contest.same and not contest.same(results["charlm"], results[name]):
+            raise RuntimeError(f"charlm and {name} computed different things")
+
+    firsts = {name: runs[name][0].seconds for name in contest.peers}
+    near = [name for name in firsts if firsts[name] < FAR_BEHIND * min(firsts.values())]
+    for _ in range(contest.rounds - 1):
+        for name in ["charlm", *near]:
+            if wants_more(runs[name]):
+                runs[name].append(sides[name].run())
+
+    costs = {name: medians(runs[name]) for name in sides}
+    if contest.quality:
+        costs = {name: costs[name] | contest.quality(results[name]) for name in sides}
+    return {"charlm": costs.pop("charlm"), "peers": costs}
+
+
+def scaling(contest: Contest) -> dict[str, Any]:
+    """The median costs of each side on one core and on two."""
+    if len(os.sched_getaffinity(0)) < 2:
+        raise Missing("there is only one core")
+    costs = {}
+    for name, side in {"charlm": contest.ours, **contest.peers}.items():
+        on_one, on_two = [], []
+        while len(on_one) < contest.rounds and wants_more(on_one + on_two):
+            on_one.append(side.run(cores=1))
+            on_two.append(side.run(cores=2))
+        costs[name] = {"one": medians(on_one), "two": medians(on_two)}
+    return {"sides": costs}

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import inputs
 import numpy as np
-from contests import markovify_chain, new_names
+from calls import markovify_chain, new_names
 
 import charlm
 from charlm.datasets import load
@@ -42,8 +43,9 @@ def by_markovify(train: list[str]) -> list[str]:
     return new_names(markovify_chain(train, state_size=2), train, N_NAMES)
 
 
-def compare(entries: list[str]) -> dict[str, Any]:
-    train, held_out = charlm.split(sorted(set(entries)), (0.8, 0.2), seed=0)
+def compare(entries: Callable[[], list[str]]) -> dict[str, Any]:
+    inputs.require_module("markovify")
+    train, held_out = charlm.split(sorted(set(entries())), (0.8, 0.2), seed=0)
     ngram = charlm.NGram().fit(train)
     names = {
         "NGram": ngram.generate(N_NAMES, seed=0),
@@ -53,13 +55,3 @@ def compare(entries: list[str]) -> dict[str, Any]:
         "list": train,
     }
     return {source: measures(each, train, ngram) for source, each in names.items()}
-
-
-def quality() -> dict[str, Any]:
-    results = {}
-    for name, entries in LISTS.items():
-        results[name] = compare(entries())
-        for source, row in results[name].items():
-            figures = ", ".join(f"{key} {value:.3g}" for key, value in row.items())
-            print(f"{name}, {source}: {figures}", flush=True)
-    return results

@@ -1,81 +1,130 @@
-"""Time charlm beside its peers, on many kinds of input, and as the input grows."""
+"""Measure charlm beside its peers, on two cores, and as the input grows.
 
+Each PATTERN is a regular expression for the rows to run, such as ARPA or ^sizes.
+With none, every row runs.
+"""
+
+import compileall
 import json
 import os
 import platform
 import re
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import classifiers
 import click
+import language_models
 import names
 import sizes
-from contests import CONTESTS
-from harness import Missing, race
+from harness import HERE, Contest, Missing, race, scaling
 
+import charlm
 from charlm.io.downloads import Unavailable
+
+RESULTS = HERE / "results.json"
+DIGITS = 5
+Row = dict[str, Any]
+
+
+def raced(make: Callable[[], Contest]) -> Row:
+    return race(make())
+
+
+def scaled(make: Callable[[], Contest]) -> Row:
+    return scaling(make())
+
+
+# Each part of the page: how a row is measured, and the rows by name.
+PARTS = {
+    "peers": (raced, language_models.CONTESTS | classifiers.CONTESTS),
+    "yardsticks": (raced, language_models.YARDSTICKS),
+    "cores": (scaled, language_models.ON_TWO_CORES),
+    "sizes": (sizes.measure, sizes.JOBS),
+    "names": (names.compare, names.LISTS),
+}
+
+
+def chosen(patterns: tuple[str, ...]) -> Iterator[tuple[str, str, Callable[[], Row]]]:
+    """The part, the name and the measurement of each row that matches."""
+    for part, (measure, rows) in PARTS.items():
+        for name, row in rows.items():
+            if re.search("|".join(patterns), f"{part}: {name}"):
+                yield part, name, partial(measure, row)
 
 
 def hardware() -> str:
-    cpuinfo = Path("/proc/cpuinfo")
-    models = (
-        re.findall(r"model name\s*: (.*)", cpuinfo.read_text())
-        if cpuinfo.exists()
-        else []
-    )
+    models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     processor = models[0] if models else platform.machine()
     software = f"{platform.system()}, Python {platform.python_version()}"
     return f"{os.cpu_count()} cores of {processor}, {software}"
 
 
-def against_peers(only: str, rounds: int) -> dict[str, Any]:
-    results = {}
-    for name in (name for name in CONTESTS if re.search(only, name)):
-        try:
-            row = results[name] = race(CONTESTS[name](), rounds)
-            ours, theirs = row["seconds"], row["peer_seconds"]
-            times = f"{ours:.3g} s against {theirs:.3g} s for {row['peer']}"
-            memory = f"{row['megabytes'] or 0:.0f} and {row['peer_megabytes'] or 0:.0f}"
-            print(f"{name}: {theirs / ours:.2f}x, {times}; {memory} MB", flush=True)
-        except (Missing, Unavailable) as error:
-            results[name] = {"missing": str(error)}
-            print(f"{name}: missing, because {error}", flush=True)
-    return results
+def rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: rounded(each) for key, each in value.items()}
+    return float(f"{value:.{DIGITS}g}") if isinstance(value, float) else value
+
+
+def store(part: str, name: str, row: Row) -> None:
+    """Replace one row of the results, and drop any that is not in `PARTS`."""
+    old = json.loads(RESULTS.read_text(encoding="utf-8"))
+    old.setdefault(part, {})[name] = row
+    new: dict[str, Any] = {"hardware": hardware()}
+    for each_part, (_, rows) in PARTS.items():
+        stored = old.get(each_part, {})
+        new[each_part] = {each: stored[each] for each in rows if each in stored}
+    text = json.dumps(new, indent=1, ensure_ascii=False)
+    RESULTS.write_text(text + "\n", encoding="utf-8")
+
+
+def lines(row: Row, path: str = " ") -> Iterator[str]:
+    """A line for each innermost group of figures."""
+    groups = {key: value for key, value in row.items() if isinstance(value, dict)}
+    figures = [f"{key} {value}" for key, value in row.items() if key not in groups]
+    if figures:
+        yield f"{path} {', '.join(figures)}"
+    for key, group in groups.items():
+        yield from lines(group, f"{path} {key}:")
 
 
 @click.command(help=__doc__)
-@click.argument(
-    "parts", nargs=-1, type=click.Choice(["peers", "names", "wide", "growth"])
-)
-@click.option(
-    "--only", default="", help="A pattern for the names of the contests to run."
-)
-@click.option("--rounds", default=3, show_default=True)
-@click.option(
-    "--save", is_flag=True, help="Record the results for the benchmarks page."
-)
-def main(parts: tuple[str, ...], only: str, rounds: int, save: bool) -> None:
-    path = Path(__file__).with_name("results.json")
-    results = json.loads(path.read_text()) if path.exists() else {}
-    work = {
-        "peers": lambda: against_peers(only, rounds),
-        "names": names.quality,
-        "wide": sizes.wide,
-        "growth": sizes.growth,
-    }
-    for part in parts or work:
+@click.argument("patterns", nargs=-1, metavar="[PATTERN]...")
+@click.option("--save", is_flag=True, help="Record each row as it finishes.")
+@click.option("--list", "only_list", is_flag=True, help="Name the rows, and run none.")
+def main(patterns: tuple[str, ...], save: bool, only_list: bool) -> None:
+    rows = list(chosen(patterns))
+    if not rows:
+        raise click.UsageError("no row matches; --list names them")
+    # pip compiles what it installs, but not a clone.
+    compileall.compile_dir(Path(charlm.__file__).parent, quiet=1)
+
+    failed = []
+    for part, name, measure in rows:
+        print(f"{part}: {name}", flush=True)
+        if only_list:
+            continue
+        began = time.perf_counter()
         try:
-            results[part] = results.get(part, {}) | work[part]()
+            row = rounded(measure())
         except (Missing, Unavailable) as error:
-            print(f"{part}: missing, because {error}")
-    if save:
-        text = json.dumps(results | {"hardware": hardware()}, indent=1)
-        path.write_text(
-            re.sub(
-                r"\d+\.\d{4,}(e-\d+)?", lambda number: f"{float(number[0]):.4g}", text
-            )
-            + "\n"
-        )
+            reason = "its corpus is out of reach"
+            row = {"missing": str(error) if isinstance(error, Missing) else reason}
+        except Exception:  # the other rows are still worth having
+            traceback.print_exc()
+            failed.append(name)
+            row = {"missing": "it failed"}
+        print(*lines(row), sep="\n")
+        print(f"  ({time.perf_counter() - began:.0f} s in all)", flush=True)
+        if save:
+            store(part, name, row)
+    if failed:
+        sys.exit(f"These rows failed: {'; '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,160 @@
+"""Classifiers against scikit-learn, NLTK and statsmodels."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import calls
+import inputs
+import numpy as np
+from harness import Call, Contest
+from inputs import Examples
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.pipeline import make_pipeline, make_union
+
+import charlm
+
+# liblinear has no softmax, and newton-cholesky stores the Hessian, which for texts
+# would take many gigabytes.
+TEXT_SOLVERS = ["lbfgs", "newton-cg"]
+TABLE_SOLVERS = [*TEXT_SOLVERS, "newton-cholesky", "liblinear"]
+STOCHASTIC_SOLVERS = ["sag", "saga"]
+TOLERANCES = 10.0 ** -np.arange(2, 8)
+SAME_OBJECTIVE = 1.0001  # at most this many times the best
+
+
+def held_out(test: Examples, result: tuple[Any, Any]) -> dict[str, float]:
+    classes, probs = result
+    return {
+        "loss": log_loss(test.labels, probs, labels=classes),
+        "accuracy": np.mean(classes[probs.argmax(axis=1)] == test.labels),
+    }
+
+
+def fits(
+    parts: list[Examples], ours: Any, peers: dict[str, Any], repeats: int = 1
+) -> Contest:
+    """Each model's fit to the first part, and its quality on the second."""
+    train, test = parts
+
+    def side(model: Any) -> Call:
+        data = tuple(train)  # so that the process need not import `inputs`
+        return Call(calls.fit_classifier, model, data, test.inputs, repeats=repeats)
+
+    sides = {f"scikit-learn, {name}": side(model) for name, model in peers.items()}
+    return Contest(side(ours), sides, quality=partial(held_out, test))
+
+
+def default_tolerances(name: str) -> Contest:
+    solvers = TEXT_SOLVERS + STOCHASTIC_SOLVERS
+    peers = {
+        solver: LogisticRegression(solver=solver, random_state=0) for solver in solvers
+    }
+    return fits(inputs.matrices(name), charlm.MaxEnt(), peers)
+
+
+def objective(model: Any, train: Examples) -> float:
+    """The penalised loss that a fit of `model` reaches."""
+    with warnings.catch_warnings(action="ignore"):
+        probs = model.fit(*train).predict_proba(train.inputs)
+    return log_loss(train.labels, probs, normalize=False) + (model.coef_**2).sum() / 2
+
+
+def same_objective(name: str, solvers: list[str], repeats: int = 1) -> Contest:
+    train, _ = parts = inputs.matrices(name)
+    enough = SAME_OBJECTIVE * objective(charlm.MaxEnt(), train)
+
+    def loosest(make: Callable[..., Any]) -> Any:
+        for tol in TOLERANCES:
+            if objective(make(tol=tol), train) <= enough:
+                return make(tol=tol)
+        raise RuntimeError(f"{make()} does not reach the best objective")
+
+    peers = {
+        solver: loosest(partial(LogisticRegression, solver=solver, max_iter=2000))
+        for solver in solvers
+    }
+    return fits(parts, loosest(charlm.MaxEnt), peers, repeats)
+
+
+def tf_idf(solver: str) -> Any:
+    features = make_union(
+        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
+        TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True),
+    )
+    return make_pipeline(features, LogisticRegression(C=10, solver=solver))
+
+
+# Features and a C that suit one corpus. The search for them is not timed.
+TUNED = {
+    "surnames": make_pipeline(
+        CountVectorizer(analyzer="char_wb", ngram_range=(1, 5), binary=True),
+        LogisticRegression(C=0.5, solver="newton-cg"),
+    ),
+    "sms-spam": make_pipeline(
+        TfidfVectorizer(analyzer="char", ngram_range=(1, 5), sublinear_tf=True),
+        LogisticRegression(C=1000, solver="newton-cg", tol=1e-6),
+    ),
+}
+
+
+def fit_texts(name: str) -> Contest:
+    peers = {f"tf-idf, {solver}": tf_idf(solver) for solver in TEXT_SOLVERS}
+    peers["tuned"] = TUNED[name]
+    return fits(inputs.texts(name), charlm.TextClassifier(), peers)
+
+
+def predict_texts(name: str) -> Contest:
+    train, test = inputs.texts(name)
+    ours, theirs = (
+        Call(calls.method, model.fit(*train), "predict_proba", test.inputs, repeats=3)
+        for model in (charlm.TextClassifier(), tf_idf("newton-cg"))
+    )
+    return Contest(
+        ours,
+        {"scikit-learn, tf-idf": theirs},
+        lambda ours, theirs: ours.shape == theirs.shape,
+    )
+
+
+def gis(steps: int = 5) -> Contest:
+    inputs.require_module("nltk")
+    table = charlm.datasets.load_table("pp-attachment").query("part == 'training'")
+    rows = table.drop(columns=["label", "part"]).to_dict("records")
+    labels = list(table.label)
+    return Contest(
+        Call(calls.charlm_gis, rows, labels, steps),
+        {"NLTK": Call(calls.nltk_gis, rows, labels, steps)},
+        # NLTK's correction feature makes its steps a little different.
+        lambda ours, theirs: np.mean(np.equal(ours, theirs)) > 0.98,
+    )
+
+
+def regression_table() -> Contest:
+    inputs.require_module("statsmodels")
+    matrix, labels = inputs.measurements(1_000_000)
+    with_constant = np.insert(matrix, 0, 1, axis=1)
+    return Contest(
+        Call(calls.charlm_regression, matrix, labels),
+        {"statsmodels": Call(calls.statsmodels_regression, with_constant, labels)},
+        np.allclose,
+    )
+
+
+CONTESTS = {
+    "MaxEnt, default tolerances, surnames": partial(default_tolerances, "surnames"),
+    "MaxEnt, same objective, surnames": partial(
+        same_objective, "surnames", TEXT_SOLVERS
+    ),
+    "MaxEnt, same objective, a9a": partial(
+        same_objective, "a9a", TABLE_SOLVERS, repeats=5
+    ),
+    "TextClassifier fit, surnames": partial(fit_texts, "surnames"),
+    "TextClassifier fit, sms-spam": partial(fit_texts, "sms-spam"),
+    "TextClassifier predict, sms-spam": partial(predict_texts, "sms-spam"),
+    "five steps of GIS, pp-attachment": gis,
+    "logistic regression table, 1,000,000 x 20": regression_table,
+}
