@@ -99,6 +99,8 @@ def saved(cli):
         ("predict model typo.csv", "no such file"),
         ("predict model data.cvs", "no such file"),
         ("predict model 'new data.CSV'", "no such file"),
+        ("predict model typo.parquet", "no such file"),
+        ("predict model 'folder/my list of new mail.csv'", "no such file"),
         ("predict model folder/new", "no such file"),
         ("predict model folder", "is a folder"),
         ("predict model data.csv data.csv", "only input"),
@@ -118,6 +120,12 @@ def test_texts_that_resemble_files_can_be_classified(cli, saved):
     for words in (
         "'150p/msg at win.com'",
         "http://a.it/b",
+        "win.com",
+        "www.win.co.uk",
+        "bit.ly/win",
+        "ann@mail.org",
+        "St.John",
+        "'Please open the attached invoice.zip'",
         "--text data.csv",
         "a" * 300,
     ):
