@@ -19,6 +19,7 @@ from sklearn.pipeline import make_pipeline, make_union
 
 import charlm
 from charlm import TextClassifier
+from charlm.classify.blending import fit_blend
 from charlm.classify.near_duplicates import group_near_duplicates
 from charlm.optimize.dual import DualProblem, Kernel, fit_dual
 from charlm.optimize.solving import fit_matrix
@@ -82,7 +83,27 @@ def test_unknown_characters_only_weaken_the_evidence():
     for name in ("Bellini", "Kowalski"):
         texts = [name + "Ж" * n for n in (0, 7, 400)]
         whole, half, trace = abs(model.decision_function(texts) - prior)
-        assert trace < 0.1 < half < whole
+        assert trace < whole / 20 < half < whole
+
+
+@each_case
+@pytest.mark.parametrize("piece", ["w", "ab", "dull ", "Rossi, "])
+def test_repetition_adds_no_evidence(case, piece):
+    model, _, _ = fitted(case)
+    few, many = model.decision_function([piece * 6, piece * 400])
+    assert np.allclose(few, many)
+
+
+def test_top_features_has_no_language_models():
+    model, _, _ = fitted("names")
+    assert model.language_models_
+    assert model.top_features(10**6).feature.str.startswith("chars:").all()
+
+
+def test_a_label_that_is_never_held_out_is_not_suppressed():
+    labels = np.arange(200) % 2 * 2  # never 1
+    blend = fit_blend([np.eye(3)[labels]], labels, np.ones(200))
+    assert np.allclose(blend.constants, 0, atol=1e-3)
 
 
 def test_an_empty_text_is_evidence_if_training_had_some():
@@ -204,6 +225,7 @@ def test_explanations_are_in_the_users_words():
 
     html = model.explain("dull <script>")._repr_html_()
     assert "background:rgb" in html and "<script" not in html
+    assert f"p(good) = {model.predict_proba(['dull <script>'])[0, 1]:.3f}" in html
     assert set(fitted("names")[0].explain("Rossi").feature) == {*"Rosi", "intercept"}
     with pytest.raises(ValueError, match="by must be"):
         model.explain("dull", by="line")

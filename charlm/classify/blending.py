@@ -34,24 +34,27 @@ class Blend(NamedTuple):
 
     factors: Floats  # (kinds,), none negative
     constants: Floats  # (labels,)
-    loss: float = np.inf  # on the held-out texts, with the penalty; inf if untested
 
 
 def fit_blend(evidence: list[Floats], labels: Ints, counts: Floats) -> Blend:
     """The best blend of the kinds of `evidence`, each of shape (texts, labels)."""
     n_kinds = len(evidence)
-    scores = np.stack(evidence, axis=-1)  # (texts, labels, kinds)
+    n_labels = evidence[0].shape[1]
+    tested = np.unique(labels)
+    if len(tested) == 1:  # it needs the others to be compared with
+        tested = np.arange(n_labels)
+    scores = np.stack(evidence, axis=-1)[:, tested]  # (texts, tested labels, kinds)
     is_used = np.ones(n_kinds, bool)
     while True:
-        solution = _fit_factors(scores * is_used, labels, counts)
+        solution = _fit_factors(scores * is_used, tested.searchsorted(labels), counts)
         factors = solution.weights[:n_kinds, 0] * is_used
         if factors.min() >= 0:
             break
         is_used[factors.argmin()] = False
 
-    constants = solution.weights[n_kinds:, 0]
-    last_loss = solution.history[-1, 0]
-    return Blend(factors, constants, float(last_loss))
+    constants = np.zeros(n_labels)
+    constants[tested] = solution.weights[n_kinds:, 0]
+    return Blend(factors, constants)
 
 # %% ../../nbs/internals/classify/blending.ipynb #218fcd85
 def no_blend(n_labels: int) -> Blend:

@@ -17,10 +17,16 @@ from .labels import label_positions
 from .text_colouring import TextExplanation
 from .text_features import case_rule
 from .text_known import known_shares
-from .text_matrix import TextMatrix, text_intercepts, text_matrix
+from charlm.classify.text_matrix import (
+    TextMatrix,
+    text_intercepts,
+    text_matrix,
+    text_scores,
+)
 from .text_pieces import PIECES, Pieces, share_evidence, share_ngrams
 from .weights import LabelWeights, require_one_example
 from ..core.types import Floats
+from ..optimize.objective import softmax
 
 if TYPE_CHECKING:
     from charlm.classify.text_classifier import TextClassifier
@@ -30,17 +36,17 @@ def piece_shares(
     model: "TextClassifier", pieces: Pieces, read: TextMatrix, weights: Floats
 ) -> Floats:
     """Each piece's part of the score, (pieces,), given one label's `weights`."""
-    contributions = read.matrix.toarray()[0] * weights
+    contributions = read.joined().toarray()[0] * weights
     shares = np.zeros(len(pieces.strings))
     start = len(model.text_features_.rules or {})
     for grams in model.text_features_.grams_.values():
         shares += share_ngrams(pieces, grams, contributions[start : start + len(grams)])
         start += len(grams)
 
-    skip_unknown = model.log_prior_ is not None
+    every_symbol = model.log_prior_ is None  # as in a file of format 1
     for models in model.language_models_:
         own_weights = read.legible * weights[start : start + len(models)]
-        shares += share_evidence(pieces, models, own_weights, skip_unknown)
+        shares += share_evidence(pieces, models, own_weights, every_symbol)
         start += len(models)
     return shares
 
@@ -89,22 +95,22 @@ def explain_text(
 
     read = text_matrix(model, texts)
     weights = LabelWeights(model.coef_, text_intercepts(model, read.legible)[0])
-    known = float(known_shares(model.text_features_, texts)[0])
+    probs, _ = softmax(text_scores(model, read))
+    about: dict[Hashable, object] = {
+        "label": label,
+        "probability": float(probs[0, position]),
+        "known": float(known_shares(model.text_features_, texts)[0]),
+    }
     if by == "feature":
-        terms = weights.terms(read.matrix, model.features_, position)
+        terms = weights.terms(read.joined(), model.features_, position)
         table = explanation_table(terms, label)
-        table.attrs["known"] = known
+        table.attrs.update(about)
         return table
 
     rules = list(model.text_features_.rules or {})
-    whole = weights.terms(read.matrix[:, : len(rules)], rules, position)
+    whole = weights.terms(read.joined()[:, : len(rules)], rules, position)
     pieces = Pieces.of(texts[0], by, case_rule(model.text_features_.lowercase))
     shares = piece_shares(model, pieces, read, weights.by_label(model.classes_)[label])
     table = TextExplanation(_table_of_pieces(model, whole, pieces, shares, label))
-    table.attrs = {
-        "label": label,
-        "known": known,
-        "pieces": pieces.strings,
-        "shares": shares.tolist(),
-    }
+    table.attrs.update(about | {"pieces": pieces.strings, "shares": shares.tolist()})
     return table

@@ -12,9 +12,11 @@ import numpy as np
 from scipy import sparse
 
 from .language_evidence import language_evidence
+from .text_features import case_rule, count_blocks
 from .text_known import legible_shares
-from .text_scaling import ngram_values
-from .weights import LabelWeights, relative_weights
+from .text_rules import rule_matrix
+from .text_scaling import ngram_values, ngrams_per_text
+from .weights import relative_weights, scores_from_log_odds
 from ..core.types import Floats
 
 if TYPE_CHECKING:
@@ -24,21 +26,24 @@ if TYPE_CHECKING:
 class TextMatrix(NamedTuple):
     """What a classifier reads in some texts."""
 
-    matrix: sparse.csr_matrix  # (texts, text features + language models)
+    blocks: list[sparse.csr_array]  # the rules, each vocabulary, and then each order
     legible: Floats  # (texts,)
 
+    def joined(self) -> sparse.csr_matrix:
+        """All the blocks, (texts, text features + language models)."""
+        return sparse.csr_matrix(sparse.hstack(self.blocks, "csr"))
 
-def _feature_block(
+
+def _ngram_blocks(
     model: "TextClassifier", texts: list[str], legible: Floats
-) -> sparse.csr_matrix:
-    """The rules and the n-grams of `texts`, (texts, text features)."""
-    matrix = model.text_features_.transform(texts)
-    n_rules = len(model.text_features_.rules or {})
-    row_sizes = np.diff(matrix.indptr)
-    n_grams = row_sizes - np.diff(matrix[:, :n_rules].indptr) if n_rules else row_sizes
-    values = legible * ngram_values(n_grams, model.damping_)
-    np.copyto(matrix.data, values.repeat(row_sizes), where=matrix.indices >= n_rules)
-    return matrix
+) -> list[sparse.csr_array]:
+    """For each vocabulary, what its n-grams are worth in `texts`, (texts, n-grams)."""
+    features = model.text_features_
+    blocks = count_blocks(texts, features.grams_, case_rule(features.lowercase))
+    values = legible * ngram_values(ngrams_per_text(blocks, len(texts)), model.damping_)
+    for block in blocks:
+        block.data = values.repeat(np.diff(block.indptr))
+    return blocks
 
 
 def text_matrix(model: "TextClassifier", texts: list[str]) -> TextMatrix:
@@ -48,12 +53,13 @@ def text_matrix(model: "TextClassifier", texts: list[str]) -> TextMatrix:
     if has_prior:
         legible = legible_shares(model.text_features_, texts)
 
-    blocks = [_feature_block(model, texts, legible)]
+    rules = model.text_features_.rules
+    blocks = [rule_matrix(rules, texts)] if rules else []
+    blocks += _ngram_blocks(model, texts, legible)
     for of_one_order in model.language_models_:
-        evidence = language_evidence(of_one_order, texts, skip_unknown=has_prior)
-        blocks.append(sparse.csr_matrix(evidence * legible[:, None]))
-    matrix = sparse.hstack(blocks, "csr") if model.language_models_ else blocks[0]
-    return TextMatrix(matrix, legible)
+        evidence = language_evidence(of_one_order, texts, every_symbol=not has_prior)
+        blocks.append(sparse.csr_array(evidence * legible[:, None]))
+    return TextMatrix(blocks, legible)
 
 
 def feature_names(model: "TextClassifier") -> list[str]:
@@ -77,5 +83,10 @@ def text_intercepts(model: "TextClassifier", legible: Floats) -> Floats:
 
 def text_scores(model: "TextClassifier", read: TextMatrix) -> Floats:
     """The score of each label, (texts, labels)."""
-    intercepts = text_intercepts(model, read.legible)
-    return LabelWeights(model.coef_, intercepts).scores(read.matrix)
+    scores = text_intercepts(model, read.legible)
+    start = 0
+    for block in read.blocks:
+        stop = start + block.shape[1]
+        scores += block @ model.coef_[:, start:stop].T
+        start = stop
+    return scores_from_log_odds(scores[:, 0]) if len(model.coef_) == 1 else scores

@@ -89,11 +89,14 @@ def text_overview(model: "TextClassifier") -> Overview:
         for kind, grams in features.grams_.items()
     ]
     orders = [f"order {models[0].order}" for models in model.language_models_]
+    lists_ngrams = list(features.grams_) == ["chars"]
     facts = {
         f"{len(model.classes_):,} labels": ", ".join(labels),
         "Rules": ", ".join(map(str, features.rules or {})),
         "Features": " and ".join(runs),
         "Language models": ", ".join(orders),
+        **strongest(model),
+        "Key": "“·” is the start or the end of a text" if lists_ngrams else "",
     }
     present = {heading: fact for heading, fact in facts.items() if fact}
-    return Overview(present | strongest(model), None)
+    return Overview(present, None)

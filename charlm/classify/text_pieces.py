@@ -95,11 +95,12 @@ def share_ngrams(pieces: Pieces, grams: Grams, contributions: Floats) -> Floats:
 
 # %% ../../nbs/internals/classify/text_pieces.ipynb #14afe8f6
 def share_evidence(
-    pieces: Pieces, models: Sequence[NGram], weights: Floats, skip_unknown: bool
+    pieces: Pieces, models: Sequence[NGram], weights: Floats, every_symbol: bool
 ) -> Floats:
     """Each piece's share, (pieces,), given the weight of each model's evidence."""
     shares = np.zeros(len(pieces.strings))
-    by_model = symbol_log_probs(models, ["".join(pieces.strings)], skip_unknown)
-    for weight, (stream, log_probs) in zip(weights - weights.mean(), by_model):
-        shares += weight * pieces.totals(np.arange(len(stream)), log_probs)
-    return np.asarray(shares / np.sqrt(len(stream)))
+    by_model = symbol_log_probs(models, ["".join(pieces.strings)], every_symbol)
+    for weight, (reading, log_probs) in zip(weights - weights.mean(), by_model):
+        by_piece = pieces.totals(np.arange(len(log_probs)), log_probs)
+        shares += weight * by_piece / np.sqrt(reading.lengths[0])
+    return shares

@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['ENOUGH_HELD_OUT', 'MORE_FOR_EACH_LABEL', 'MOST_SCORES', 'FEWEST_HELD_OUT', 'SCALED', 'PLAIN', 'RECIPES',
            'UNTESTED_RECIPE', 'ORDERS_FOR_NAMES', 'ORDERS_FOR_SENTENCES', 'LONG_DOCUMENT', 'HEAVIEST_GROUP',
-           'choose_held_out', 'Recipe', 'Trainer', 'choose_orders', 'capped_counts', 'choose_blend', 'final_fit',
-           'Tuned', 'tune']
+           'choose_held_out', 'Recipe', 'Trainer', 'choose_orders', 'evidence_of_orders', 'capped_counts',
+           'choose_blend', 'final_fit', 'Tuned', 'tune']
 
 # %% ../../nbs/internals/classify/tuning.ipynb #b4a35c40
 import math
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -59,15 +59,15 @@ def choose_held_out(examples: LabelledTexts, groups: Ints) -> list[Bools]:
 class Recipe(NamedTuple):
     """One way to fit `MaxEnt`."""
 
-    is_scaled: bool
+    favours: Literal["telling", "characters", "all"]  # which n-grams
     penalty: float  # for rows of length 1, and groups that count once
     tol: float  # the share of the first gradient at which to stop
 
 
-SCALED = Recipe(is_scaled=True, penalty=1 / 32, tol=0.003)
-PLAIN = Recipe(is_scaled=False, penalty=1 / 2, tol=0.02)
+SCALED = Recipe("telling", penalty=1 / 32, tol=0.003)
+PLAIN = Recipe("characters", penalty=1 / 2, tol=0.02)
 RECIPES = (SCALED, PLAIN)
-UNTESTED_RECIPE = SCALED._replace(penalty=1 / 8)  # with no blend to correct it
+UNTESTED_RECIPE = Recipe("all", penalty=1 / 32, tol=0.003)
 
 # %% ../../nbs/internals/classify/tuning.ipynb #43f5bc03
 @dataclass(frozen=True)
@@ -83,10 +83,12 @@ class Trainer:
         labels, n_labels = self.examples.labels, self.examples.n_labels
         counts = self.examples.counts * ~held
         shares = counts / np.bincount(self.groups, counts).clip(min=1)[self.groups]
-        if recipe.is_scaled:
+        if recipe.favours == "telling":
             favour = self.training.telling(labels, n_labels, shares)
-        else:
+        elif recipe.favours == "characters":
             favour = self.training.plain()
+        else:
+            favour = np.ones(len(self.training.is_word))
         kernel = Kernel(
             self.training.matrix, self.training.scales(favour, shares), counts
         )
@@ -94,12 +96,9 @@ class Trainer:
             DualProblem(kernel, labels, n_labels, recipe.penalty), recipe.tol
         )
 
-    def evidence(self, held: Bools, orders: Orders, lowercase: bool) -> list[Floats]:
-        """Each recipe's scores and then each order's, all (held-out texts, labels)."""
-        scores = [self.fit(recipe, held).scores()[held] for recipe in RECIPES]
-        by_order = fit_language_models(self.examples.where(~held), orders, lowercase)
-        texts = self.examples.where(held).texts
-        return scores + [language_evidence(models, texts) for models in by_order]
+    def evidence(self, held: Bools) -> list[Floats]:
+        """Each recipe's scores, (held-out texts, labels)."""
+        return [self.fit(recipe, held).scores()[held] for recipe in RECIPES]
 
 # %% ../../nbs/internals/classify/tuning.ipynb #0ce4e322
 ORDERS_FOR_NAMES = (2, 4)
@@ -120,6 +119,15 @@ def choose_orders(
             return ()
     return ORDERS_FOR_SENTENCES if features.words else ORDERS_FOR_NAMES
 
+# %% ../../nbs/internals/classify/tuning.ipynb #69ede1b6
+def evidence_of_orders(
+    examples: LabelledTexts, held: Bools, orders: Orders, lowercase: bool
+) -> list[Floats]:
+    """Each order's evidence, (held-out texts, labels), from models of the rest."""
+    by_order = fit_language_models(examples.where(~held), orders, lowercase)
+    texts = examples.where(held).texts
+    return [language_evidence(models, texts) for models in by_order]
+
 # %% ../../nbs/internals/classify/tuning.ipynb #1267d3e8
 HEAVIEST_GROUP = 4  # times the median of its label's groups
 
@@ -135,11 +143,11 @@ def capped_counts(examples: LabelledTexts, groups: Ints) -> Floats:
 
 # %% ../../nbs/internals/classify/tuning.ipynb #c8749c26
 def choose_blend(
-    trainer: Trainer, held_out: list[Bools], orders: Orders, lowercase: bool
+    trainer: Trainer, held_out: list[Bools], by_language: list[list[Floats]]
 ) -> Blend:
-    """The best blend of `RECIPES` and then `orders`."""
+    """The best blend of `RECIPES` and then the orders, given those for each fold."""
     folds = track(held_out, "testing on held-out texts")
-    by_fold = [trainer.evidence(held, orders, lowercase) for held in folds]
+    by_fold = [trainer.evidence(held) + more for held, more in zip(folds, by_language)]
     evidence = [np.vstack(of_one_kind) for of_one_kind in zip(*by_fold)]
     rows = np.hstack([np.flatnonzero(held) for held in held_out])
     counts = capped_counts(trainer.examples, trainer.groups)
@@ -169,6 +177,28 @@ class Tuned(NamedTuple):
     blend: Blend  # with a factor for each order; `MaxEnt`'s are in its weights
 
 
+def _fit_maxent(
+    features: TextFeatures,
+    examples: LabelledTexts,
+    groups: Ints,
+    held_out: list[Bools],
+    by_language: list[list[Floats]],
+) -> tuple[Solution, float, Blend]:
+    """The `solution`, `l2` and `blend` of a `Tuned`, with every order's factor."""
+    training = training_matrix(features, examples.texts)
+    trainer = Trainer(examples, groups, training)
+    factors, blend = {UNTESTED_RECIPE: 1.0}, no_blend(examples.n_labels)
+    if held_out:
+        blend = choose_blend(trainer, held_out, by_language)
+        factors = dict(zip(RECIPES, blend.factors.tolist()))
+        blend = blend._replace(factors=blend.factors[len(RECIPES) :])
+
+    solution, main = final_fit(trainer, factors)
+    weights = training.all_weights(solution.weights, features.n_features_out_)
+    l2 = main.penalty * max(float(training.n_grams.mean()), 1)
+    return replace(solution, weights=weights), l2, blend
+
+
 def tune(features: TextFeatures, examples: LabelledTexts) -> Tuned:
     """Fit `features`, choose the blend, and fit the models that it uses."""
     groups = group_near_duplicates(examples.texts, examples.labels)
@@ -177,21 +207,16 @@ def tune(features: TextFeatures, examples: LabelledTexts) -> Tuned:
     if not held_out:
         unit = min(unit, 1.0)
     examples = replace(examples, counts=examples.counts / unit)
-    training = training_matrix(features, examples.texts)
-    trainer = Trainer(examples, groups, training)
 
-    factors, blend = {UNTESTED_RECIPE: 1.0}, no_blend(examples.n_labels)
-    models = []
-    if held_out:
-        orders = choose_orders(features, examples, held_out)
-        blend = choose_blend(trainer, held_out, orders, features.lowercase)
-        factors = dict(zip(RECIPES, blend.factors.tolist()))
-        of_orders = blend.factors[len(RECIPES) :]
-        blend = blend._replace(factors=of_orders[of_orders > 0])
-        used = tuple(compress(orders, of_orders > 0))
-        models = fit_language_models(examples, used, features.lowercase)
+    orders = choose_orders(features, examples, held_out) if held_out else ()
+    by_language = [
+        evidence_of_orders(examples, held, orders, features.lowercase)
+        for held in track(held_out, "testing language models")
+    ]
+    solution, l2, blend = _fit_maxent(features, examples, groups, held_out, by_language)
 
-    solution, main = final_fit(trainer, factors)
-    weights = training.all_weights(solution.weights, features.n_features_out_)
-    l2 = main.penalty * unit * max(float(training.n_grams.mean()), 1)
-    return Tuned(replace(solution, weights=weights), l2, models, blend)
+    is_used = blend.factors > 0
+    used = tuple(compress(orders, is_used))
+    models = fit_language_models(examples, used, features.lowercase)
+    blend = blend._replace(factors=blend.factors[is_used])
+    return Tuned(solution, l2 * unit, models, blend)
