@@ -241,3 +241,23 @@ def test_the_admissions_table(cli, skip_if_missing):
     assert "read 400 rows" in result.err and "deviance 458.52" in result.err
     last_row = result.out.splitlines()[-1].split()
     assert last_row[:3] == ["rank=4", "-1.551464", "0.417832"]
+
+
+def test_a_row_with_a_gap_gets_no_label_and_is_not_tested(cli):
+    rng = np.random.default_rng(0)
+    doses = pd.DataFrame({"dose": rng.normal(size=80)})
+    outcomes = np.where(doses.dose + rng.normal(size=80) > 0, "well", "ill")
+    charlm.LogisticRegression(missing="drop").fit(doses, outcomes).save("m.charlm")
+    Path("new.csv").write_text("dose,label\n3,well\nNA,well\n-3,ill\n")
+    predicted = table(cli, "classify predict m.charlm new.csv")
+    assert predicted.label.tolist() == ["well", "", "ill"]
+    tested = cli("classify", "evaluate", "m.charlm", "new.csv")
+    assert "gaps: 1 of 3" in tested.err
+    assert "accuracy 100.00%" in tested.err
+
+
+def test_space_around_a_text_changes_nothing():
+    model = charlm.TextClassifier().fit(SURNAMES.text, SURNAMES.label)
+    padded = charlm.TextClassifier().fit(SURNAMES.text + " ", SURNAMES.label)
+    expected = model.predict_proba(["Rossi", "Rossi"])
+    np.testing.assert_allclose(padded.predict_proba(["Rossi ", "\tRossi"]), expected)

@@ -37,8 +37,11 @@ from ..optimize.matrix_problem import log_base_rates
 from ..optimize.solving import fit_matrix
 
 # %% ../../nbs/internals/classify/text_classifier.ipynb #bf3b52f2
-def _as_texts(X: Batch) -> list[str]:
-    return as_texts(cast(Iterable[str], X))  # which checks that they are strings
+def _as_texts(model: "TextClassifier", X: Batch) -> list[str]:
+    """The texts in `X`, without the space around them."""
+    texts = as_texts(cast(Iterable[str], X))  # which checks that they are strings
+    is_of_format_1 = hasattr(model, "log_prior_") and model.log_prior_ is None
+    return texts if is_of_format_1 else [text.strip() for text in texts]
 
 
 def _examples(
@@ -46,7 +49,7 @@ def _examples(
 ) -> LabelledTexts:
     """Set the model's `classes_`, and return the texts that count."""
     require_same_order(X=X, y=y, sample_weight=sample_weight)
-    texts = _as_texts(X)
+    texts = _as_texts(model, X)
     labels, counts = learn_labels(model, y, len(texts), sample_weight)
     examples = LabelledTexts(texts, labels, counts, len(model.classes_))
     return examples.where(counts > 0).merged()
@@ -160,7 +163,7 @@ def explain(
         'fine'
     """
     require_fitted(self)
-    return explain_text(self, _as_texts(self._as_batch(x)), label, by)
+    return explain_text(self, _as_texts(self, self._as_batch(x)), label, by)
 
 
 def known(self: "TextClassifier", X: Batch) -> Floats:
@@ -178,7 +181,7 @@ def known(self: "TextClassifier", X: Batch) -> Floats:
         [1.0, 0.5, 0.0]
     """
     require_fitted(self)
-    return known_shares(self.text_features_, _as_texts(X))
+    return known_shares(self.text_features_, _as_texts(self, X))
 
 # %% ../../nbs/internals/classify/text_classifier.ipynb #8fbe87be
 def top_features(self: "TextClassifier", n: int = 10) -> pd.DataFrame:
@@ -209,7 +212,8 @@ class TextClassifier(Classifier):
 
     It blends a `MaxEnt` on the texts' words and character n-grams with a language
     model of each label. With fewer than 50 different texts it holds nothing out, and
-    has no language models. A text whose characters are all new gets the prior.
+    has no language models. A text whose characters are all new gets the prior, and
+    space around a text is ignored.
 
     Args:
         rules: Extra features by name, each a regular expression or a function of a
@@ -221,7 +225,7 @@ class TextClassifier(Classifier):
             0 if `l2` is given, or if `chars` is not 0 and most texts are one word.
         chars: The longest run of characters to use, 5 by default. With 0 there are
             no character features and no language models.
-        lowercase: Ignore case, as it does by default. Rules see the text as written.
+        lowercase: Ignore case, as it does by default. Rules see the case as written.
 
     Attributes:
         classes_: The labels, sorted.
@@ -290,11 +294,11 @@ class TextClassifier(Classifier):
         return feature_names(self)
 
     def _matrix(self, X: Batch) -> sparse.csr_matrix:
-        return text_matrix(self, _as_texts(X)).joined()
+        return text_matrix(self, _as_texts(self, X)).joined()
 
     def _scores(self, X: Batch) -> Floats:
         require_fitted(self)
-        return text_scores(self, text_matrix(self, _as_texts(X)))
+        return text_scores(self, text_matrix(self, _as_texts(self, X)))
 
     def _overview(self) -> Overview:
         return text_overview(self)

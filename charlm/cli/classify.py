@@ -25,7 +25,6 @@ from charlm.cli.classifiers import (
 from .classify_evaluate import evaluate
 from .classify_inputs import examples_from, text_option
 from charlm.cli.examples import (
-    LONGEST_FILE_NAME,
     Inputs,
     count_rows,
     example_options,
@@ -73,10 +72,14 @@ def train(
 def likeliest(labels: Numbers, probs: Floats, top: int) -> dict[str, Numbers]:
     """Columns for each example's `top` labels, given `probs`, (examples, labels)."""
     ranked = np.argsort(-probs, axis=1, kind="stable")[:, :top]
+    has_gaps = np.isnan(probs).any(axis=1)  # a regression cannot label such a row
     columns = {}
     for rank, positions in enumerate(ranked.T, start=1):
         suffix = "" if rank == 1 else f"_{rank}"
-        columns[f"label{suffix}"] = labels[positions]
+        chosen = labels[positions]
+        if has_gaps.any():
+            chosen = np.where(has_gaps, "", chosen.astype(object))
+        columns[f"label{suffix}"] = chosen
         columns[f"probability{suffix}"] = probs[np.arange(len(probs)), positions]
     return columns
 
@@ -211,8 +214,7 @@ def explain(
     if plot and by:
         raise ValueError("--plot draws the usual explanation, and takes no --by")
     if plot:
-        possible_file = example[:LONGEST_FILE_NAME]  # a longer name cannot be looked up
-        check_plot(plot, model, possible_file)
+        check_plot(plot, model, example)
     classifier = open_classifier(model)
     one = _one_row(examples_from([example], are_texts, classifier, reader), row)
     explained = _label_to_explain(classifier, one, label)

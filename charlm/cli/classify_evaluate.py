@@ -60,6 +60,13 @@ def outcomes_of(model: Classifier, inputs: Inputs, labels: list[str]) -> Outcome
     log_probs = model.predict_log_proba(inputs)  # (examples, labels)
     respelled = unify(labels, model.classes_.tolist())
     true = label_positions(model.classes_, respelled)
+    is_complete = ~np.isnan(log_probs).any(axis=1)  # a regression skips rows with gaps
+    if not is_complete.any():
+        raise ValueError("every row has a gap, so there is nothing to test")
+    if not is_complete.all():
+        note(f"left out the rows with gaps: {(~is_complete).sum():,} of {len(true):,}")
+    log_probs, true = log_probs[is_complete], true[is_complete]
+
     predicted = log_probs.argmax(axis=1)
     losses = -log_probs[np.arange(len(true)), true]
     names = model.classes_.astype(str)
