@@ -145,18 +145,19 @@ def longer_entries(section: Section, id_of_word: Ints) -> Entries:
     return entries if usable.all() else Entries(*(array[usable] for array in entries))
 
 # %% ../../nbs/internals/io/arpa.ipynb #742822b6
-TO_BE_CLEANED = (b"\r", b"\0", CTRL_Z.encode())
+TO_BE_CLEANED = ("\r", "\N{ZERO WIDTH NO-BREAK SPACE}", CTRL_Z)
 
 
 def _is_plain_utf8(data: bytes) -> bool:
-    if data.startswith(codecs.BOM_UTF8) or any(byte in data for byte in TO_BE_CLEANED):
-        return False
-    pieces = (data[start : start + PIECE] for start in range(0, len(data), PIECE))
-    try:
-        for _ in codecs.iterdecode(pieces, "utf-8"):
-            pass
-    except UnicodeDecodeError:
-        return False
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    for start in range(0, len(data), PIECE):
+        piece = data[start : start + PIECE]
+        try:
+            text = decoder.decode(piece)
+        except UnicodeDecodeError:
+            return False
+        if b"\0" in piece or any(character in text for character in TO_BE_CLEANED):
+            return False
     return True
 
 

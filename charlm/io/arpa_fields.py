@@ -70,9 +70,10 @@ class Lines(NamedTuple):
     sizes: Ints  # (lines,): numbers of fields
 
 
-def split_lines(text: bytes) -> Lines:
+def split_lines(text: bytes | memoryview) -> Lines:
     """Cut `text` into lines, and those at spaces and tabs."""
-    padded = b"".join([b"\n", text, b"\n", bytes(WIDEST)])
+    line_end = b"" if text[-1:] == b"\n" else b"\n"
+    padded = b"".join([b"\n", text, line_end, bytes(WIDEST)])
     codes = np.frombuffer(padded, np.uint8)
     gaps = np.flatnonzero((codes == SPACE) | (codes == TAB) | (codes == NEWLINE))
     starts = gaps[:-1] + 1
@@ -87,10 +88,15 @@ def split_lines(text: bytes) -> Lines:
 
 # %% ../../nbs/internals/io/arpa_fields.ipynb #56e8d559
 DECIMALS = 14
-ZERO = np.frombuffer(b"0." + b"0" * DECIMALS, np.uint8)
-LARGEST = np.array([9, 0] + [9] * DECIMALS, np.uint8)
+ZERO = b"0." + b"0" * DECIMALS
+LARGEST = bytes([9, 0] + [9] * DECIMALS)
 COLUMN_VALUES = np.array([10**DECIMALS, 0, *10 ** np.arange(DECIMALS)[::-1]], float)
 MINUS = ord("-")
+
+
+def _rows_of(row: bytes, n_rows: int) -> Block:
+    """`row` again and again: broadcasting so short a row would be slow."""
+    return np.frombuffer(row * n_rows, np.uint8).reshape(n_rows, len(row))
 
 
 def _read_usual(fields: Fields) -> tuple[Floats, Ints]:
@@ -98,11 +104,12 @@ def _read_usual(fields: Fields) -> tuple[Floats, Ints]:
     is_negative = np.frombuffer(fields.text, np.uint8).take(fields.starts) == MINUS
     lengths = fields.lengths - is_negative
     block = Fields(fields.text, fields.starts + is_negative, lengths).block(len(ZERO))
-    digits = (block - ZERO) * (block != BLANK)
+    digits = (block - _rows_of(ZERO, len(block))) * (block != BLANK)
     sizes = digits.astype(float) @ COLUMN_VALUES / 10**DECIMALS
 
     is_unusual = (lengths == 0) | (lengths > len(ZERO))
-    is_unusual[np.flatnonzero(digits > LARGEST) // len(ZERO)] = True
+    is_no_digit = digits > _rows_of(LARGEST, len(block))
+    is_unusual[np.flatnonzero(is_no_digit) // len(ZERO)] = True
     return np.where(is_negative, -sizes, sizes), np.flatnonzero(is_unusual)
 
 # %% ../../nbs/internals/io/arpa_fields.ipynb #0b50d760

@@ -86,7 +86,7 @@ def _read_logs(fields: Fields, order: int) -> Floats:
 
 
 def read_entries(
-    text: bytes, order: int, vocabulary: Vocabulary, n_before: int = 0
+    text: bytes | memoryview, order: int, vocabulary: Vocabulary, n_before: int = 0
 ) -> Section:
     """The entries in some lines, which follow `n_before` others of their section."""
     fields, firsts, sizes = split_lines(text)
@@ -114,12 +114,12 @@ def read_entries(
 PIECE = 1 << 18  # bytes
 
 
-def _pieces(text: bytes, body: slice) -> Iterator[bytes]:
+def _pieces(text: bytes, body: slice) -> Iterator[memoryview]:
     """`text[body]`, cut at the ends of lines. There is always one piece at least."""
     marks = range(body.start + PIECE, body.stop, PIECE)
     line_starts = [text.rfind(b"\n", mark - PIECE, mark) + 1 for mark in marks]
     cuts = [body.start, *filter(None, line_starts), body.stop]
-    return (text[start:stop] for start, stop in pairwise(cuts))
+    return (memoryview(text)[start:stop] for start, stop in pairwise(cuts))
 
 
 def read_section(
