@@ -7,10 +7,11 @@ __all__ = ['NUL', 'PRIVATE_USE', 'Spelling', 'to_code_points', 'from_code_points
            'spell_tokens', 'spell', 'read_symbols']
 
 # %% ../../nbs/internals/text/spelling.ipynb #797bf13a
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from typing import cast
 
 import numpy as np
@@ -101,12 +102,13 @@ def spell_characters(strings: Sequence[str], rule: str) -> Spelling:
 def spell_tokens(strings: Sequence[Text], rule: str) -> Spelling:
     """The spelling of sequences of tokens, once folded by the case `rule`."""
     boundary = 0
-    tokens = list(chain.from_iterable(strings))
-    distinct = dict.fromkeys(tokens)
-    code_of = {token: code for code, token in enumerate(distinct, start=boundary + 1)}
+    # A token takes the next code when it is first looked up.
+    code_of: dict[str, int] = defaultdict(count(boundary + 1).__next__)
+    codes = np.fromiter(
+        map(code_of.__getitem__, chain.from_iterable(strings)), np.int64
+    )
     symbols = {code: fold(token, rule) for token, code in code_of.items()}
 
-    codes = np.fromiter(map(code_of.__getitem__, tokens), np.int64, len(tokens))
     string_ends = np.cumsum([len(string) for string in strings], dtype=np.intp)
     return Spelling(np.insert(codes, string_ends, boundary), boundary, symbols)
 
