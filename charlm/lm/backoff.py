@@ -5,15 +5,15 @@
 # %% ../../nbs/internals/lm/backoff.ipynb #50448d84
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ..core.files import replacing
-from ..core.overwriting import ARPA_FILE, check_replaceable
 from ..core.types import Floats, Ints, PathLike
 from ..generate.sampler import automaton_walk
 from ..generate.sampling import Walk
+from .exporting import Pruning, write_arpa
 from .model import LanguageModel
-from ..ngram.arpa_writer import arpa_chunks
 from ..ngram.automaton import Automaton
 from ..ngram.graph import EMPTY_CONTEXT
 from ..ngram.lanes import score_stream, states_at
@@ -67,11 +67,27 @@ class BackoffModel(LanguageModel):
     def walk(self, context: Ints) -> Walk:
         return automaton_walk(self.automaton, self._states_after(context[None]))
 
-    def to_arpa(self, path: PathLike, *, overwrite: bool = False) -> None:
+    def to_arpa(
+        self,
+        path: PathLike,
+        *,
+        prune_count: int | Sequence[int] = 0,
+        prune_entropy: float = 0.0,
+        overwrite: bool = False,
+    ) -> None:
         """Write the model in the ARPA format, which KenLM and SRILM read.
+
+        Pruning makes the file smaller, and leaves this model as it is. The file's
+        distributions still add up to 1. Unigrams always stay, and so does an n-gram
+        that begins or ends one that stays.
 
         Args:
             path: The file to write. A name that ends in `.gz` is compressed.
+            prune_count: Leave out n-grams that were seen this many times or fewer;
+                0 by default. A list, such as `[0, 0, 1]`, has a number for each
+                order from unigrams up, and its last serves for all higher orders.
+            prune_entropy: Leave out n-grams whose removal would each raise the loss
+                by less than this, in nats a symbol; 0 by default. Try 1e-6.
             overwrite: Replace the file even if it is not an ARPA file, or is
                 read-only. By default that is refused.
 
@@ -79,13 +95,12 @@ class BackoffModel(LanguageModel):
             >>> charlm.NGram(2).fit(["anna", "ada"]).to_arpa("names.arpa")
             >>> charlm.read_arpa("names.arpa").order
             2
+            >>> model = charlm.NGram(3).fit(["anna", "ada"])
+            >>> model.to_arpa("small.arpa", prune_count=1)
+            >>> charlm.read_arpa("small.arpa").order  # no trigram was seen twice
+            2
         """
-        if not overwrite:
-            check_replaceable(path, ARPA_FILE)
-        chunks = arpa_chunks(self.alphabet, self.automaton)
-        with replacing(path, compress=str(path).endswith(".gz")) as file:
-            for chunk in chunks:
-                file.write(chunk)
+        write_arpa(self, path, Pruning.of(prune_count, prune_entropy), overwrite)
 
     def _states_after(self, contexts: Ints) -> Ints:
         stream, positions = contexts_as_stream(contexts)
