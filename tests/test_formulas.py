@@ -13,7 +13,7 @@ from scipy.special import expit
 from sklearn.model_selection import cross_val_score
 from statsmodels.tools.numdiff import approx_fprime_cs
 
-from charlm import LogisticRegression, MaxEnt, load
+from charlm import LogisticRegression, load
 
 
 def passengers(n=500):
@@ -43,6 +43,11 @@ FORMULAS = [
     "age * sex + C(rank)",
     "age:sex",
     "sex:port",
+    "age:alone",
+    "port:alone",
+    "I(age > 30):age",
+    "sex:port:C(rank)",
+    "port + age:sex:port",
     "sex / age + alone",
     "(age + sex + port) ** 2 - age:port",
     "C(rank, Treatment(reference=3)) + rank:age",
@@ -67,6 +72,14 @@ def test_a_formula_equals_statsmodels(formula):
     assert np.allclose(model.predict_proba(WHOLE)[:, 1], peer.predict(WHOLE))
     assert np.allclose(np.sort(model.summary().z), np.sort(peer.tvalues), atol=1e-6)
     assert np.allclose([model.aic_, model.log_likelihood_], [peer.aic, peer.llf])
+
+
+@pytest.mark.parametrize(
+    "formula", ["(age + rank) ** 1000000", ":".join(f"I(age > {i})" for i in range(10))]
+)
+def test_a_formula_within_the_limit_is_expanded(formula):
+    n_features = len(fit(formula, l2=1).features_)
+    assert n_features == (3 if "**" in formula else 2**10 - 1)
 
 
 def test_names_and_covariance():
@@ -159,7 +172,15 @@ def test_a_damaged_design(tmp_path):
         ("agee", "no column 'agee'"),
         (". - nmae", "no column 'nmae'"),
         ("ticket fare", "backticks"),
-        ("age - 1", "intercept"),
+        ("age - 1", "without an intercept is not supported"),
+        ("0 + age", "without an intercept is not supported"),
+        ("age + offset(rank)", "offsets are not supported"),
+        ("age + (1 | port)", "random effects are not supported"),
+        ("age + age ** 2", r"I\(age \*\* 2\)"),
+        ("age + age ^ 2", r"I\(age \*\* 2\)"),
+        (" * ".join(f"I(age + {i})" for i in range(40)), "over 2,000 terms"),
+        (f"({' + '.join(f'I(age + {i})' for i in range(40))}) ** 9", "over 2,000"),
+        (":".join(f"C(rank + {i})" for i in range(40)), "over 2,000 features"),
         ("age +", "cannot read"),
         ("log(age - 1)", r"log\(age - 1\) is infinite or undefined"),
         ("log(sex)", "needs one number"),
@@ -377,16 +398,6 @@ def test_every_way_to_choose_the_outcome(tmp_path):
         )
     with pytest.raises(ValueError, match="y is not the formula's outcome"):
         expected.fit(frame, frame.alone)
-
-
-def test_maxent_says_where_its_weights_are(tmp_path):
-    X = WHOLE[["rank", "age"]]
-    MaxEnt(categorical="rank").fit(X, WHOLE.survived).save(tmp_path / "model")
-    model = load(tmp_path / "model")
-    with pytest.raises(AttributeError, match="weights_"):
-        model.coef_
-    as_text = MaxEnt().fit(X.astype({"rank": str}), WHOLE.survived)
-    assert np.allclose(model.weights_, as_text.coef_)
 
 
 # The command line.

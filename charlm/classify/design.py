@@ -14,6 +14,7 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from charlm.classify.columns import (
     Category,
@@ -39,6 +40,12 @@ class Factor:
     source: str
     categories: list[Category] | None  # the baseline first; None for numbers
     width: int  # how many columns, counting any baseline
+    is_boolean: bool = False
+
+    @property
+    def is_category(self) -> bool:
+        """Do its columns add up to one, so that the first may be a baseline?"""
+        return self.is_boolean or self.categories is not None
 
     @cached_property
     def expression(self) -> Expression:
@@ -56,6 +63,8 @@ class Factor:
         name = self.subject.name
         if self.categories is not None:
             return [f"{name}={category}" for category in self.categories]
+        if self.is_boolean:
+            return [f"not {name}", name]
         if self.width == 1:
             return [name]
         return [f"{name}[{j}]" for j in range(1, self.width + 1)]
@@ -63,6 +72,9 @@ class Factor:
     def block(self, scenario: Scenario) -> Floats:
         """The columns, (rows, width)."""
         values = scenario.evaluate(self.expression)
+        if self.is_boolean:
+            is_true = np.asarray(values, float)
+            return np.column_stack([1 - is_true, is_true])
         if self.categories is None:
             return np.asarray(values, float).reshape(scenario.n_rows, self.width)
         name, column = self.subject.name, pd.Series(values)
@@ -81,13 +93,16 @@ def _in_order(
     return list(dict.fromkeys([*(found[j] for j in positions), *found]))
 
 
-def learn_factor(source: str, training: Scenario) -> Factor:
-    """The factor that `source` spells, as it is in the `training` rows."""
+def learn_factor(source: str, training: Scenario, booleans: Collection[str]) -> Factor:
+    """The factor that `source` spells, given which columns hold `booleans`."""
     factor = Factor(source, None, 1)
     expression, name = factor.expression, factor.subject.name
     values = training.evaluate(expression)
     if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
         refuse_undefined(name, values.astype(float))
+        is_boolean = values.dtype == bool or name in booleans
+        if expression.operation != "C" and is_boolean:
+            return replace(factor, width=2, is_boolean=True)
         if expression.operation != "C" or values.ndim == 2:
             return replace(factor, width=values.size // len(values))
         if values.dtype.kind == "f" and (values == values.round()).all():
@@ -189,9 +204,10 @@ def learn_design(
     states: dict[str, State] = {}
     values = column_values(frame, columns)
     training = Scenario(values, len(frame), states, is_training=True)
-    factors = [learn_factor(source, training) for source in sources]
-    is_category = [factor.categories is not None for factor in factors]
-    design = Design(factors, coded_terms(formula, is_category), states)
+    booleans = [name for name in frame if infer_dtype(frame[name]) == "boolean"]
+    factors = [learn_factor(source, training, booleans) for source in sources]
+    terms = coded_terms(formula, [factor.is_category for factor in factors])
+    design = Design(factors, terms, states)
     check_size(design)
     return design, columns
 

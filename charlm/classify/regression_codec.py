@@ -49,6 +49,7 @@ def _is_possible(factor: Factor, columns: Columns, design: Design) -> bool:
     return (
         isinstance(factor.width, int)
         and n_categories == factor.width > 0
+        and (not factor.is_boolean or (factor.width, factor.categories) == (2, None))
         and all(name in columns.positions for name in factor.expression.columns)
         and all(isinstance(state, dict) for state in states)
         and all(len(str(state)) <= LARGEST_STATE for state in states)
