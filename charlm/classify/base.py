@@ -224,6 +224,8 @@ def _explanation(self: "Classifier", batch: Batch, label: Hashable) -> pd.DataFr
 def top_features(self: "Classifier", n: int = 10) -> pd.DataFrame:
     """The features with the largest weights in favour of each label.
 
+    A weight depends on its feature's units, so compare those of like features.
+
     Args:
         n: How many to list for each label, 10 by default.
 
@@ -250,6 +252,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Saveable, ABC):  # type: ignore
     classes_: Numbers
     coef_: Floats
     intercept_: Floats
+    spreads_: Floats
 
     # What a classifier must have.
 

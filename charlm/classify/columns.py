@@ -79,7 +79,13 @@ def is_numeric(column: pd.Series) -> bool:
 
 def _categories(column: pd.Series) -> list[Category]:
     """The values that occur: sorted, or in a pandas categorical's own order."""
-    used = pd.Categorical(column).remove_unused_categories()
+    try:
+        used = pd.Categorical(column).remove_unused_categories()
+    except TypeError:  # a value cannot be hashed
+        raise ValueError(
+            f"column {column.name!r} holds lists, sets or dictionaries; "
+            "give each of their items a column or key of its own"
+        ) from None
     categories = used.categories.tolist()
     if isinstance(used.categories, pd.IntervalIndex):
         return list(map(str, categories))

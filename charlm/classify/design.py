@@ -204,7 +204,7 @@ def learn_design(
     states: dict[str, State] = {}
     values = column_values(frame, columns)
     training = Scenario(values, len(frame), states, is_training=True)
-    booleans = [name for name in frame if infer_dtype(frame[name]) == "boolean"]
+    booleans = [name for name in columns.names if infer_dtype(frame[name]) == "boolean"]
     factors = [learn_factor(source, training, booleans) for source in sources]
     terms = coded_terms(formula, [factor.is_category for factor in factors])
     design = Design(factors, terms, states)

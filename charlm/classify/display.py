@@ -10,10 +10,13 @@ __all__ = ['LABELS_SHOWN', 'FEATURES_SHOWN', 'ROWS_SHOWN', 'NOT_MATHEMATICS', 'O
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 import pandas as pd
 from sklearn.utils import estimator_html_repr
 
 from .fitted_state import is_fitted
+from .weights import LabelWeights
+from ..core.types import Floats
 from ..lm.display import CELL
 
 if TYPE_CHECKING:
@@ -31,28 +34,40 @@ class Overview(NamedTuple):
     table: pd.DataFrame | None
 
 
-def _listed(features: pd.DataFrame) -> str:
-    pairs = zip(features["feature"], features["weight"])
-    return ", ".join(f"{feature!r:.60} {weight:+.3g}" for feature, weight in pairs)
+def _listed(names: list[str], strengths: Floats, ranks: Floats) -> str:
+    """The features of highest rank, of those whose rank is above zero."""
+    top = np.argsort(-ranks, kind="stable")[:FEATURES_SHOWN]
+    return ", ".join(
+        f"{names[j]!r:.60} {strengths[j]:+.3g}" for j in top if ranks[j] > 0
+    )
+
+# %% ../../nbs/internals/classify/display.ipynb #004d7463
+def _strongest(model: "Classifier") -> dict[str, str]:
+    names = model.features_
+    strengths = model.coef_ * getattr(model, "spreads_", 1)
+    if strengths.ndim == 1:  # the weights belong to no one label
+        return {"Strongest": _listed(names, strengths, np.abs(strengths))}
+
+    by_label = LabelWeights(strengths, model.intercept_).by_label(model.classes_)
+    facts = {}
+    for label, its_own in list(by_label.items())[:LABELS_SHOWN]:
+        facts[f"For {label}"] = _listed(names, its_own, its_own)
+        if len(by_label) > 2:
+            facts[f"Against {label}"] = _listed(names, its_own, -its_own)
+    return {heading: listed for heading, listed in facts.items() if listed}
 
 
 def labels_and_features(model: "Classifier") -> Overview:
-    """The labels, and the features with the largest weights for each."""
-    labels = model.classes_.tolist()
-    shown = labels[:LABELS_SHOWN]
-    more = ", …" if len(labels) > LABELS_SHOWN else ""
+    """The labels, and the strongest features of each."""
+    labels = [f"{label!s:.60}" for label in model.classes_[:LABELS_SHOWN].tolist()]
+    if len(model.classes_) > LABELS_SHOWN:
+        labels.append("…")
+    measure = "weight × standard deviation" if hasattr(model, "spreads_") else "weight"
     facts = {
-        f"{len(labels):,} labels": ", ".join(f"{label!s:.60}" for label in shown)
-        + more,
-        "Features": f"{len(model.features_):,}",
+        f"{len(model.classes_):,} labels": ", ".join(labels),
+        "Features": f"{model.coef_.shape[-1]:,}, ranked by {measure}",
     }
-    top = model.top_features(FEATURES_SHOWN)
-    if top["label"].isna().all():  # the weights belong to no one label
-        return Overview(facts | {"Strongest": _listed(top)}, None)
-    for label in shown:
-        in_favour = top[(top["label"] == label) & (top["weight"] > 0)]
-        facts[f"For {label}"] = _listed(in_favour)
-    return Overview(facts, None)
+    return Overview(facts | _strongest(model), None)
 
 # %% ../../nbs/internals/classify/display.ipynb #a6fda32d
 ROWS_SHOWN = 60

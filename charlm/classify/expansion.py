@@ -77,7 +77,7 @@ def _counting(usual: Operator) -> Operator:
     )
 
 
-class _CountingOperators(DefaultOperatorResolver):
+class _CountingOperators(DefaultOperatorResolver):  # type: ignore[misc]
     @property
     def operators(self) -> list[Operator]:
         return list(map(_counting, super().operators))

@@ -16,7 +16,7 @@ from ..optimize.solving import Solution
 # %% ../../nbs/internals/classify/fitted_state.ipynb #4aaab6f8
 def is_fitted(model: BaseEstimator) -> bool:
     """Did the model's last `fit` run to its end?"""
-    return hasattr(model, "coef_") or hasattr(model, "weights_")  # see `MaxEnt`
+    return hasattr(model, "coef_")
 
 
 def require_fitted(model: BaseEstimator) -> None:
@@ -30,7 +30,7 @@ def forget_fit(model: BaseEstimator) -> None:
     """Delete all that an earlier fit learned, and keep the settings."""
     for name in list(vars(model)):
         if name.endswith("_") and not name.startswith("_"):
-            delattr(model, name)
+            del vars(model)[name]
 
 # %% ../../nbs/internals/classify/fitted_state.ipynb #e0467427
 HISTORY_COLUMNS = ["loss", "gradient", "seconds"]

@@ -163,24 +163,22 @@ def _parts(factors: list[int], is_category: Sequence[bool]) -> Iterator[Part]:
             yield frozenset([*numbers, *subset])
 
 # %% ../../nbs/internals/classify/formulas.ipynb #29d2fd32
-def _merged(parts: list[Part], factors: list[int]) -> list[Term]:
-    for j in reversed(factors):
-        with_baseline = {(j, True)}
-        present = set(parts)
-        shorter = {
-            part: part - with_baseline
-            for part in parts
-            if with_baseline <= part and part - with_baseline in present
-        }
-        absorbed = set(shorter.values())
-        parts = [
-            shorter[part] | {(j, False)} if part in shorter else part
-            for part in parts
-            if part not in absorbed
-        ]
-    return [sorted(part, key=lambda pair: factors.index(pair[0])) for part in parts]
+def _merged(parts: list[Part], factors: list[int]) -> list[Part]:
+    """The `parts`, each merged into the first that has just one more category."""
+    places = {part: place for place, part in enumerate(parts)}
+    for place in range(len(parts)):
+        part = parts[place]
+        longer = {j: part | {(j, True)} for j in factors if (j, True) not in part}
+        found = [(places[each], j) for j, each in longer.items() if each in places]
+        if found:
+            target, j = min(found)
+            del places[part], places[parts[target]]
+            parts[target] = part | {(j, False)}
+            places[parts[target]] = target
+    left = sorted(places, key=places.__getitem__)
+    return left if len(left) == len(parts) else _merged(left, factors)
 
-
+# %% ../../nbs/internals/classify/formulas.ipynb #edf0bbf1
 def coded_terms(formula: Formula, is_category: Sequence[bool]) -> list[Term]:
     """The terms but the intercept, coded so that none repeats part of another."""
     positions = {key: position for position, key in enumerate(formula.factors)}
@@ -197,5 +195,6 @@ def coded_terms(formula: Formula, is_category: Sequence[bool]) -> list[Term]:
                 raise ValueError(
                     f"the formula gives over {MOST_COEFFICIENTS:,} features, the limit"
                 )
-        coded += _merged(brought, factors)
+        for part in _merged(brought, factors):
+            coded.append(sorted(part, key=lambda pair: factors.index(pair[0])))
     return coded

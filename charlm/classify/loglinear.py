@@ -38,7 +38,7 @@ from .fitted_state import forget_fit, record_solution, require_fitted
 from .labels import learn_labels
 from .matrix import refuse_negative
 from .separation import check_separation
-from .weights import SharedWeights, require_one_example
+from .weights import SharedWeights, feature_spreads, require_one_example
 from ..core.checks import as_amount, as_weights, require_same_order
 from ..core.types import Floats, Ints, Numbers
 from ..optimize.objective import Objective, Point
@@ -107,12 +107,14 @@ def _check_dependence(
 
 # %% ../../nbs/internals/classify/loglinear.ipynb #990bb642
 def _starting_point(model: "LogLinear", examples: Examples, l2: float) -> Point:
-    """Set the model's `vocabulary_`, and return where the solver is to begin."""
+    """Set `vocabulary_` and `spreads_`, and return where the solver is to begin."""
     inputs, offered, slots, counts = examples
     rows = call_features(model.features, inputs, offered.lists)
     model.vocabulary_ = learn_vocabulary(rows.names)
     matrix = as_matrix(rows, model.vocabulary_)
     _check_dependence(model, matrix, offered)
+    row_counts = np.repeat(counts, offered.is_filled.sum(axis=1))
+    model.spreads_ = feature_spreads(matrix, row_counts)
     if model.solver == "gis":
         refuse_negative(matrix, model, "GIS")
 
@@ -257,6 +259,7 @@ class LogLinear(FunctionClassifier):
     Attributes:
         classes_: The labels, sorted. With `candidates`, all that training offered.
         coef_: The weights, of shape (features,), in the order of `features_`.
+        spreads_: Each feature's standard deviation in training.
         vocabulary_: The position in `coef_` of each feature's name.
         history_: A table of the `loss`, `gradient` and `seconds` at each iteration.
         n_iter_: The number of iterations taken.

@@ -6,7 +6,7 @@
 __all__ = ['pack', 'unpack']
 
 # %% ../../nbs/internals/classify/loglinear_codec.ipynb #0a09101e
-from .codec import pack_classifier, unpack_classifier
+from .codec import pack_classifier, unpack_classifier, unpack_spreads
 from .loglinear import LogLinear
 from ..core.archive import Arrays, Header
 
@@ -23,4 +23,5 @@ def unpack(header: Header, arrays: Arrays) -> LogLinear:
     names = enumerate(header["features"])
     model.vocabulary_ = {str(name): column for column, name in names}
     model.coef_ = model.coef_.reshape(len(model.vocabulary_))  # checks the size
+    unpack_spreads(model, arrays)
     return model

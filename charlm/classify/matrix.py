@@ -29,6 +29,7 @@ from charlm.classify.columns import (
 from .fitted_state import forget_fit
 from .labels import learn_labels
 from .records import Records, encode_records, learn_keys, read_dicts
+from .selecting import get_coef, set_coef
 from ..core.checks import require_same_order
 from ..core.types import Floats, Ints, Numbers
 from ..optimize.matrices import StoredMatrix
@@ -219,6 +220,7 @@ class MatrixClassifier(Classifier):
     """A classifier for an array, a sparse matrix, a DataFrame or dictionaries."""
 
     columns_: Columns | None
+    coef_ = property(get_coef, set_coef)
 
     @property
     def features_(self) -> list[str]:

@@ -17,7 +17,7 @@ from .columns import Columns
 from .fitted_state import record_solution
 from .matrix import MatrixClassifier, Names, Training, refuse_negative
 from .separation import check_separation
-from .weights import LabelWeights, relative_weights
+from .weights import feature_spreads, relative_weights
 from ..core.checks import as_amount
 from ..core.types import Floats
 from ..optimize.matrices import sums_of_squares, with_intercept_column
@@ -53,25 +53,6 @@ def _solve(model: "MaxEnt", training: Training, l2: float) -> Solution:
         tol=model.tol,
         max_iter=model.max_iter,
     )
-
-# %% ../../nbs/internals/classify/maxent.ipynb #566baf34
-def _as_coef(model: "MaxEnt") -> Floats:
-    """`weights_`, under scikit-learn's name. Absent if `categorical` is given.
-
-    Example:
-        >>> charlm.MaxEnt().fit([[0], [4]], ["no", "yes"]).coef_.round(2).tolist()
-        [[0.74]]
-    """
-    if model.categorical is not None:
-        raise AttributeError(
-            "with `categorical` there is no coef_, since a column has a weight for "
-            "each category: those are in weights_, and features_ names them"
-        )
-    return model.weights_
-
-
-def _set_coef(model: "MaxEnt", weights: Floats) -> None:
-    model.weights_ = weights
 
 # %% ../../nbs/internals/classify/maxent.ipynb #c14d90b8
 def _unpenalised(model: "MaxEnt", training: Training, solution: Solution) -> Objective:
@@ -110,12 +91,13 @@ class MaxEnt(MatrixClassifier):
 
     Attributes:
         classes_: The labels, sorted.
-        weights_: The weights, of shape (labels, features). With two labels there
-            is one row, in favour of the second. They are also `coef_`.
-        intercept_: The constant for each row of `weights_`.
+        coef_: The weights, of shape (labels, features). With two labels there is
+            one row, in favour of the second.
+        intercept_: The constant for each row of `coef_`.
+        spreads_: Each feature's standard deviation in training.
         feature_importances_: For each column of the input, the standard deviation
-            of what it adds to a score. `SelectFromModel` uses it if `categorical`
-            is given. For a table with text, name those columns there too.
+            of what it adds to a score. `SelectFromModel` and `RFE` use it if any
+            column holds categories.
         history_: A table of the `loss`, `gradient` and `seconds` at each iteration.
         n_iter_: The number of iterations taken.
         converged_: Whether `tol` was reached. If not, `fit` warns.
@@ -178,16 +160,11 @@ class MaxEnt(MatrixClassifier):
             check_separation(self, objective, solution, self.classes_.tolist())
         weights = solution.weights[:-1].T
         constants = solution.weights[-1]
-        self.weights_, self.intercept_ = relative_weights(weights, constants)
-        self.feature_importances_ = column_importances(
-            training, self.weights_, self.columns_
-        )
+        coef, self.intercept_ = relative_weights(weights, constants)
+        self.spreads_ = feature_spreads(training.matrix, training.counts)
+        self.feature_importances_ = column_importances(training, coef, self.columns_)
+        self.coef_ = coef
         return self
-
-    coef_ = property(_as_coef, _set_coef)
-
-    def _weights(self) -> LabelWeights:
-        return LabelWeights(self.weights_, self.intercept_)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

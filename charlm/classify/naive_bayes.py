@@ -35,7 +35,7 @@ from charlm.classify.matrix import (
     refuse_negative,
 )
 from .records import Records
-from .weights import relative_weights
+from .weights import feature_spreads, relative_weights
 from ..core.checks import SMALLEST_WEIGHT, as_amount
 from ..core.types import Floats
 from ..optimize.matrices import StoredMatrix
@@ -152,13 +152,25 @@ def _with_tags(kind: str, tags: Tags) -> Tags:
     tags.classifier_tags.poor_score = kind in ("multinomial", "bernoulli")
     return tags
 
+# %% ../../nbs/internals/classify/naive_bayes.ipynb #e1a5e91f
+def _spreads(training: Training, totals: Floats, events: Events) -> Floats:
+    """The features' spreads. Only measurements need another pass over the matrix."""
+    means = totals.sum(axis=0) / training.counts.sum()
+    if len(events.centres) > 0:
+        spreads = feature_spreads(training.matrix, training.counts)
+    else:
+        spreads = np.sqrt(np.maximum(means * (1 - means), 0))  # of a yes or no
+    counted = np.flatnonzero(events.kinds == Kind.MULTINOMIAL)
+    spreads[counted] = np.sqrt(means[counted])  # a rare word's variance is its mean
+    return spreads
+
 
 def _overview(model: "NaiveBayes") -> Overview:
     facts, table = labels_and_features(model)
     tally = ", ".join(f"{n:,} {kind}" for kind, n in Counter(model.kinds_).items())
     return Overview(facts | {"Columns": tally}, table)
 
-# %% ../../nbs/internals/classify/naive_bayes.ipynb #e1a5e91f
+# %% ../../nbs/internals/classify/naive_bayes.ipynb #78c3aa70
 class NaiveBayes(MatrixClassifier):
     """A classifier that takes the features to be independent within each class.
 
@@ -180,6 +192,8 @@ class NaiveBayes(MatrixClassifier):
         coef_: The weights, of shape (labels, features). With two labels there is
             one row, in favour of the second.
         intercept_: The constant for each row of `coef_`.
+        spreads_: Each feature's standard deviation in training. A count's is taken
+            as the root of its mean.
         events_: How each feature is read. `kinds_` says it in words.
         n_features_in_: The number of columns in the training input.
         feature_names_in_: Their names, if it had any.
@@ -228,6 +242,7 @@ class NaiveBayes(MatrixClassifier):
         training = self._start_fit(X, y, sample_weight, self.categorical)
         totals, examples = count_by_class(*training, len(self.classes_))
         found = all_weights(totals, examples, self.events_, self.columns_, k)
+        self.spreads_ = _spreads(training, totals, self.events_)
         self.coef_, self.intercept_ = relative_weights(*found)
         return self
 
