@@ -7,7 +7,7 @@ __all__ = ['SELECTORS', 'features_are_columns', 'get_coef', 'set_coef']
 
 # %% ../../nbs/internals/classify/selecting.ipynb #756df07d
 import inspect
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ..core.types import Floats
 
@@ -49,4 +49,4 @@ def get_coef(model: "MatrixClassifier") -> Floats:
 
 def set_coef(model: "MatrixClassifier", coef: Floats) -> None:
     """Keep the weights where `get_coef` finds them."""
-    model.__dict__["coef_"] = coef
+    cast(dict[str, object], vars(model))["coef_"] = coef
