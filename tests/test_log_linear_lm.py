@@ -5,10 +5,13 @@ The promises that all models share are in test_language_models.py.
 
 import numpy as np
 import pytest
+import released
 
 import charlm
 from charlm import LogLinearLM, NGram, Template
-from charlm.lm.loglinear import fitting
+from charlm.lm.loglinear import context_keys, fitting, reading, recent
+from charlm.lm.loglinear.followers import gather_followers
+from charlm.lm.loglinear.tables import look_up
 from charlm.lm.loglinear.templates import default_templates
 
 
@@ -23,24 +26,142 @@ def test_no_worse_than_any_kneser_ney_order_in_any_script(locale):
     assert table.loss.idxmin() == 0
 
 
-def test_no_template_for_running_text_peeks(names):
+@pytest.fixture(scope="module")
+def text():
     rng = np.random.default_rng(0)
-    text = "".join(
+    names = charlm.datasets.load("first-names")[:30]
+    return "".join(
         name.lower() + rng.choice([" ", " ", ", ", ".\n"])
-        for name in rng.choice(names[:30], 700)
+        for name in rng.choice(names, 300)
     )
-    model, passage = LogLinearLM().fit([text]), text[:120]
-    assert "cache" in {template.family for template in model.templates}
+
+
+@pytest.fixture(scope="module")
+def prose_model(text):
+    return LogLinearLM().fit([text])
+
+
+EVERY_PART = "s2 f3 v1 k2 a2 b3 position first w0 w9 column line m2".split()
+EVERY_TEMPLATE = [
+    *(Template(part, part) for part in EVERY_PART),
+    *(Template(f"recent {part}", f"recent {part}") for part in EVERY_PART),
+    Template("function", lambda text: text.count("a") % 3),
+]
+
+
+@pytest.mark.parametrize(
+    "templates", [None, default_templates(hidden=True), EVERY_TEMPLATE]
+)
+def test_no_position_depends_on_anything_after_it(text, templates):
+    model, passage = LogLinearLM(templates, hidden=8).fit([text]), text[:120]
     stepwise = [
         model.next_probs(passage[:i])[symbol]
         for i, symbol in enumerate([*passage, charlm.END])
     ]
-    assert np.allclose(model.explain(passage).probability, stepwise, rtol=1e-5)
-    assert np.isclose(
-        model.log_prob([text[:500], passage, passage])[2],
-        model.log_prob(passage),
-        rtol=1e-9,
-    )
+    assert np.allclose(model.explain(passage).probability, stepwise, rtol=1e-9)
+    for ending in (passage, text[700:900]):
+        probs = model.explain(passage + ending).probability
+        assert np.allclose(probs[:120], stepwise[:120], rtol=1e-9)
+    among_others = model.log_prob([text[:500], passage, passage])[2]
+    assert np.isclose(among_others, model.log_prob(passage), rtol=1e-9)
+
+
+def test_a_word_that_training_never_had_is_learned_from_the_text(names):
+    rng = np.random.default_rng(0)
+    casts = rng.permutation(names)[:90].reshape(30, 3)
+    play = ", ".join(name for cast in casts for name in rng.choice(cast, 15)).lower()
+    surprise = LogLinearLM().fit([play]).explain("ramobel, " * 5).surprise.to_numpy()
+    assert surprise[36:43].sum() < surprise[:7].sum() / 2
+
+
+def test_recent_counts_are_decayed_counts_of_the_text_so_far(text):
+    model = LogLinearLM([Template("again", "recent s1")]).fit([text])
+    tables, stream = model.trained.tables, model.alphabet.encode([text])
+    for position in (0, 1, 40, 2000):
+        came = [
+            stream[i] for i in range(1, position) if text[i - 1] == text[position - 1]
+        ]
+        expected = np.zeros(len(model.alphabet))
+        for age, symbol in enumerate(came[::-1][:32]):
+            expected[symbol] += 0.95**age
+        lookup = look_up(tables, tables.history(stream, np.array([position])))
+        found = gather_followers(tables.contexts, lookup.found, len(expected))
+        assert np.allclose(
+            np.bincount(found.symbol, found.counts, len(expected)), expected
+        )
+
+
+@pytest.mark.parametrize("templates", [None, EVERY_TEMPLATE, EVERY_TEMPLATE[:12]])
+def test_reading_on_agrees_with_reading_everything(monkeypatch, text, templates):
+    for module in (reading, recent):
+        monkeypatch.setattr(module, "REACH", 700)
+    model = LogLinearLM(templates, hidden=8).fit([text])
+    awkward = text[:600] + "a" * 450 + " " * 450 + text[:600].replace("\n", " ")
+    ids = model.alphabet.encode([awkward])
+    walk = model.walk(ids[:0])
+    for length in [*range(0, len(awkward), 37), 900, 900, 901]:
+        so_far = ids[None, :length]
+        assert np.allclose(walk.log_probs(so_far), model.next_log_probs(so_far))
+
+
+def test_continuing_a_text_does_not_read_it_all_again(monkeypatch, prose_model, text):
+    lengths = []
+
+    def watched(tables, history, visits):
+        lengths.append(len(history.stream))
+        return look_up(tables, history, visits)
+
+    monkeypatch.setattr(reading, "look_up", watched)
+    prose_model.continue_text(text, 50, seed=0)
+    assert len(lengths) == 50 and max(lengths[1:]) < 200
+
+
+def test_hashing_in_blocks_changes_nothing(monkeypatch, prose_model, text):
+    monkeypatch.setattr(context_keys, "MOST_REMEMBERED", 1000)
+    assert LogLinearLM().fit([text]).loss([text]) == prose_model.loss([text])
+
+
+def test_a_long_list_gets_a_layer_that_helps(names):
+    assert LogLinearLM().fit(names).hidden == 0
+    locales = ["de_DE", "es_ES", "nl_NL", "pl_PL", "fi_FI", "it_IT"]
+    surnames = {n for each in locales for n in charlm.datasets.load("last-names", each)}
+    seen, unseen = charlm.split(sorted(surnames), (0.8, 0.2), seed=0)
+    layered, plain = LogLinearLM().fit(seen), LogLinearLM(hidden=0).fit(seen)
+    assert (layered.hidden, plain.hidden) == (64, 0)
+    assert layered.loss(unseen) < plain.loss(unseen)
+
+
+def test_contributions_add_up_with_a_layer(prose_model, text):
+    table = prose_model.contributions(text[:30])
+    assert table.columns[-2:].tolist() == ["n-gram", "hidden layer"]
+    for i, symbol in enumerate(text[:30]):
+        probs = prose_model.next_probs(text[:i])
+        expected = sum(p * np.log(p) for p in probs.values())
+        assert np.isclose(table.iloc[i].sum(), np.log(probs[symbol]) - expected)
+
+
+def test_a_layer_and_large_counts_are_saved(tmp_path, prose_model, text):
+    for model in (
+        prose_model,
+        LogLinearLM(hidden=3).fit(["ab", "b", "c"], [1, 700.5, 2]),
+    ):
+        model.save(tmp_path / "model")
+        loaded = charlm.load(tmp_path / "model")
+        assert loaded.requested == model.requested
+        assert loaded.log_prob(text[:300] + "b") == model.log_prob(text[:300] + "b")
+
+
+def test_a_file_of_format_1_has_no_layer_and_can_be_saved_again(tmp_path):
+    model = charlm.load(released.FOLDER / "log-linear-lm.1.charlm")
+    assert model.hidden == model.requested.hidden == 0
+    model.save(tmp_path / "model")
+    assert charlm.load(tmp_path / "model").log_prob("anna") == model.log_prob("anna")
+
+
+@pytest.mark.parametrize("hidden", [-1, 2.5, True, "64", 10**6])
+def test_a_bad_number_of_units(hidden):
+    with pytest.raises(ValueError, match="hidden must be a whole number"):
+        LogLinearLM(hidden=hidden)
 
 
 def test_a_large_alphabet():

@@ -5,12 +5,14 @@
 # %% ../../nbs/internals/lm/completing.ipynb #b8dc7c0a
 from __future__ import annotations
 
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..core.checks import as_rng, as_whole_number
 from ..core.limits import LONGEST_SAMPLE
+from ..core.progress import progress
 from ..core.types import Ints, Seed, Text
 from ..generate.sampler import SamplingOptions, without, writable
 from ..generate.sampling import Walk, at_random, beam_search, draw_stream
@@ -128,8 +130,15 @@ def continue_text(
     length = as_whole_number(length, "length", 0, LONGEST_SAMPLE)
     endless = without(walk_after(model, prompt), [BOUNDARY])
     walk = SamplingOptions(temperature, top_k, top_p).apply(endless)
-    advance = at_random(walk, as_rng(seed))
-    stream = draw_stream(walk.start, 1, advance, model.alphabet.unknown, length)
+    draw = at_random(walk, as_rng(seed))
+    n_steps = count(1)
+    with progress(length, "writing") as report:
+
+        def advance(states: Ints) -> tuple[Ints, Ints]:
+            report(next(n_steps))
+            return draw(states)
+
+        stream = draw_stream(walk.start, 1, advance, model.alphabet.unknown, length)
     n_drawn = len(stream) - 1
     if n_drawn < length:
         raise ValueError(

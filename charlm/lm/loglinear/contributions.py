@@ -9,47 +9,44 @@ __all__ = ['source_names', 'source_contributions', 'strongest_templates']
 import numpy as np
 
 from ...core.types import Floats, Ints
-from charlm.lm.loglinear.features import (
-    Features,
-    by_kind,
-    coefficients,
-    feature_totals,
-)
+from .features import Features, by_kind
 from .fitting import Trained
-from .predicting import candidate_log_probs
+from .hidden import Weights, errors_of, forwards
+from .products import feature_totals
 from .template_features import feature_batches
 from ..scoring import Column
 
 # %% ../../../nbs/internals/lm/loglinear/contributions.ipynb #f7ea451e
-def _batch_contributions(features: Features, weights: Floats, symbols: Ints) -> Floats:
-    probs = np.exp(candidate_log_probs(features, weights))  # (B, V)
-    truth = np.zeros_like(probs)
-    truth[np.arange(len(symbols)), symbols] = 1
-    excess = feature_totals(features, truth - probs)  # (B, features)
-    terms = excess * coefficients(features, weights)
-    from_templates = sum(by_kind(terms))  # (B, T)
-    return np.column_stack([from_templates, terms[:, -1]])
+def _batch_contributions(features: Features, weights: Weights, symbols: Ints) -> Floats:
+    scored = forwards(features, weights)
+    errors = errors_of(scored, symbols)  # (B, V)
+    terms = feature_totals(features, errors) * scored.trust  # (B, features)
+    columns = [np.sum(by_kind(terms), axis=0), terms[:, -1]]
+    if weights.layer.size:
+        columns.append(np.vecdot(errors[:, weights.common], scored.leanings))
+    return np.column_stack(columns)
 
 
 def source_names(trained: Trained) -> list[str]:
-    """The name of each template, and then of the n-gram."""
-    return [*(template.name for template in trained.tables.templates), "n-gram"]
+    """The name of each template, then of the n-gram, and of any hidden layer."""
+    names = [*(template.name for template in trained.tables.templates), "n-gram"]
+    return [*names, "hidden layer"] if trained.weights.layer.size else names
 
 
 def source_contributions(trained: Trained, stream: Ints) -> Floats:
-    """Each source's contribution to each symbol of `stream`, (symbols, T + 1)."""
+    """Each source's contribution to each symbol of `stream`, (symbols, sources)."""
     batches = feature_batches(trained.tables, stream, np.arange(len(stream)))
     rows = [
         _batch_contributions(features, trained.weights, stream[positions])
         for features, positions in batches
     ]
-    return np.vstack(rows).astype(float)
+    return np.vstack(rows)
 
 # %% ../../../nbs/internals/lm/loglinear/contributions.ipynb #75d54c52
 def strongest_templates(trained: Trained, stream: Ints) -> dict[str, Column]:
     """For each symbol, the template most "for" it and most "against" it, or ""."""
     terms = source_contributions(trained, stream)
-    terms[:, -1] = 0  # the n-gram's
+    terms[:, len(trained.tables.templates) :] = 0
     names = np.array(source_names(trained))
     best = names[terms.argmax(axis=1)]
     worst = names[terms.argmin(axis=1)]

@@ -11,9 +11,8 @@ __all__ = ['ALWAYS', 'MATCH_LENGTH', 'ENTROPY', 'LAST_CLASS', 'WORD_LENGTH', 'LA
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
-from ...core.types import Floats, Ints
+from ...core.types import Floats, Ints, Numbers
 from .history import History, letters_so_far, symbol_back
 
 # %% ../../../nbs/internals/lm/loglinear/facts.ipynb #b2cabae9
@@ -58,18 +57,16 @@ def history_facts(history: History, match_lengths: Ints, ranks: Ints) -> Ints:
 ENTROPY_STEPS_PER_NAT = 3
 
 
-def position_facts(known: Ints, entropy: Floats) -> sparse.csr_array:
+def position_facts(known: Ints, entropy: Floats) -> Floats:
     """A 1 for each fact that holds at each position, (B, N_POSITION_FACTS).
 
     `known`, (B, 5), comes from `history_facts`, and `entropy`, (B,), is in nats.
     """
     steps = (ENTROPY_STEPS_PER_NAT * entropy).astype(int)
     facts = np.column_stack([known, ENTROPY.fact_for(steps)])
-    n_positions, n_questions = facts.shape
-    row_starts = np.arange(0, facts.size + 1, n_questions)
-    ones = np.ones(facts.size)
-    shape = (n_positions, N_POSITION_FACTS)
-    return sparse.csr_array((ones, facts.ravel(), row_starts), shape)
+    holds = np.zeros((len(facts), N_POSITION_FACTS), np.float32)
+    holds[np.arange(len(facts))[:, None], facts] = 1
+    return holds
 
 # %% ../../../nbs/internals/lm/loglinear/facts.ipynb #33a59679
 class Bands:
@@ -80,7 +77,7 @@ class Bands:
         self._above_all = tops[-1] + 1
         self._bands = np.searchsorted(tops, np.arange(self._above_all + 1))
 
-    def band_of(self, values: Floats) -> Ints:
+    def band_of(self, values: Numbers) -> Ints:
         """The band of each of `values`, rounded down."""
         return self._bands.take(np.minimum(values, self._above_all).astype(int))
 
@@ -91,7 +88,7 @@ DISTINCT_BANDS = Bands(0, 1, 2, 3, 5, 8, 13)
 N_CONTEXT_FACTS = TOTAL_BANDS.size * DISTINCT_BANDS.size
 
 
-def context_facts(total: Floats, distinct: Floats) -> Ints:
+def context_facts(total: Floats, distinct: Numbers) -> Ints:
     """The one fact that holds of each context. All three arrays have one shape."""
     first_for_total = TOTAL_BANDS.band_of(total) * DISTINCT_BANDS.size
     return first_for_total + DISTINCT_BANDS.band_of(distinct)

@@ -4,21 +4,17 @@
 
 # %% auto #0
 __all__ = ['N_KINDS', 'COUNT_BOOST', 'SEEN', 'SCALE', 'STEP_SIZE', 'STARTING_SQUARES', 'evidence', 'Features', 'count_weights',
-           'weight_tables', 'by_kind', 'coefficients', 'scores', 'feature_totals', 'weight_totals', 'as_matrix',
-           'starting_weights', 'adagrad']
+           'weight_tables', 'by_kind', 'coefficients', 'scores', 'feature_totals', 'weight_totals', 'starting_weights',
+           'Adagrad']
 
 # %% ../../../nbs/chapters/10_log_linear_language_model.ipynb #07c34d56
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import LinearOperator
 
 from ...core.types import Floats, Ints
 from .facts import ALWAYS, N_CONTEXT_FACTS, N_POSITION_FACTS
-from ...optimize.objective import Objective
 
 # %% ../../../nbs/chapters/10_log_linear_language_model.ipynb #886f0453
 N_KINDS = 3  # of feature, from each template
@@ -46,12 +42,15 @@ class Features:
     """The features of V candidates, at each of B positions, under T templates."""
 
     ngram: Floats  # (B, V): Kneser-Ney's log-probabilities, less their mean
-    evidence: list[sparse.csc_array]  # for each kind, (B * V, B * T)
-    position_facts: sparse.csr_array  # (B, N_POSITION_FACTS): 1 where a fact holds
+    evidence: list[Floats]  # for each kind, (entries,)
+    cells: Ints  # (entries,): position * V + candidate
+    columns: Ints  # (entries,): position * T + template
+    position_facts: Floats  # (B, N_POSITION_FACTS): 1 where a fact holds
     context_facts: Ints  # (B, T): the fact that holds of each template's context
+    readings: Floats  # (B, readings): more about the situation, for a later section
 
     @cached_property
-    def context_cells(self) -> Ints:
+    def context_weights(self) -> Ints:
         """Which context weight applies to each template feature, (B, 3 * T)."""
         facts = np.tile(self.context_facts, N_KINDS)
         return N_CONTEXT_FACTS * np.arange(facts.shape[1]) + facts
@@ -84,56 +83,42 @@ def coefficients(features: Features, weights: Floats) -> Floats:
     """The sum of the weights that apply to each feature, (B, 3 * T + 1)."""
     n_templates = features.context_facts.shape[1]
     by_position, by_context = weight_tables(weights, n_templates)
-    sums = features.position_facts @ by_position
-    sums[:, :-1] += by_context.take(features.context_cells)
-    return np.asarray(SCALE * sums, np.float32)
+    sums: Floats = features.position_facts @ by_position
+    sums[:, :-1] += by_context.take(features.context_weights)
+    return SCALE * sums
 
 
-def scores(features: Features, weights: Floats) -> Floats:
-    """The score of each candidate at each position, (B, V)."""
-    trust = coefficients(features, weights)
-    pairs = zip(features.evidence, by_kind(trust))
-    from_templates = sum(matrix @ kind_trust.ravel() for matrix, kind_trust in pairs)
-    from_ngram = features.ngram * trust[:, -1:]
-    total: Floats = np.reshape(from_templates, from_ngram.shape) + from_ngram
+def scores(features: Features, trust: Floats) -> Floats:
+    """The score of each candidate at each position, (B, V), given the coefficients."""
+    total: Floats = features.ngram * trust[:, -1:]
+    for values, kind_trust in zip(features.evidence, by_kind(trust)):
+        terms = values * kind_trust.take(features.columns)  # (entries,)
+        total += np.bincount(features.cells, terms, total.size).reshape(total.shape)
     return total
 
 # %% ../../../nbs/chapters/10_log_linear_language_model.ipynb #ee29e22e
 def feature_totals(features: Features, amounts: Floats) -> Floats:
     """Each feature times `amounts`, (B, V), summed over candidates: (B, 3 * T + 1)."""
-    amounts = amounts.astype(np.float32).reshape(features.ngram.shape)
-    of_templates = [
-        (matrix.T @ amounts.ravel()).reshape(features.context_facts.shape)
-        for matrix in features.evidence
-    ]
-    of_ngram = (features.ngram * amounts).sum(axis=1)
-    return np.column_stack([*of_templates, of_ngram])
+    totals = []
+    for values in features.evidence:
+        terms = values * amounts.take(features.cells)  # (entries,)
+        sums = np.bincount(features.columns, terms, features.context_facts.size)
+        totals.append(sums.reshape(features.context_facts.shape))
+    return np.column_stack([*totals, (features.ngram * amounts).sum(axis=1)])
 
 
-def weight_totals(features: Features, amounts: Floats) -> Floats:
+def weight_totals(features: Features, totals: Floats) -> Floats:
     """Those totals added up for each weight, wherever its fact holds: (weights,)."""
-    totals = SCALE * feature_totals(features, amounts)
     by_position = features.position_facts.T @ totals
-    cells = features.context_cells
-    n_cells = cells.shape[1] * N_CONTEXT_FACTS
-    by_context = np.bincount(cells.ravel(), totals[:, :-1].ravel(), n_cells)
-    return np.concatenate([by_position.ravel(), by_context])
-
-
-def as_matrix(features: Features) -> LinearOperator:
-    """A row for each position and candidate, and a column for each weight."""
-    n_templates = features.context_facts.shape[1]
-    return LinearOperator(
-        shape=(features.ngram.size, count_weights(n_templates)),
-        matvec=partial(scores, features),
-        rmatvec=partial(weight_totals, features),
-        dtype=float,
-    )
+    which = features.context_weights
+    n_context_weights = which.shape[1] * N_CONTEXT_FACTS
+    by_context = np.bincount(which.ravel(), totals[:, :-1].ravel(), n_context_weights)
+    return SCALE * np.concatenate([by_position.ravel(), by_context], dtype=totals.dtype)
 
 # %% ../../../nbs/chapters/10_log_linear_language_model.ipynb #b8ec3221
 def starting_weights(n_templates: int) -> Floats:
-    """The weights under which the model is just the n-gram, as a column."""
-    weights = np.zeros((count_weights(n_templates), 1))
+    """The weights under which the model is just the n-gram."""
+    weights = np.zeros(count_weights(n_templates))
     by_position, _ = weight_tables(weights, n_templates)
     by_position[ALWAYS.first, -1] = 1 / SCALE  # the n-gram's feature is the last
     return weights
@@ -143,21 +128,14 @@ STEP_SIZE = 0.02
 STARTING_SQUARES = 30.0  # as if there had been gradients already, to damp the first
 
 
-def adagrad(weights: Floats, batches: Iterable[tuple[Features, Ints]]) -> Floats:
-    """The weights after a step for each batch of positions and their true symbols."""
-    squares = np.full(weights.shape, STARTING_SQUARES)
-    no_penalty = np.zeros(weights.shape)
-    for features, symbols in batches:
-        objective = Objective(
-            matrix=as_matrix(features),
-            labels=symbols,
-            n_labels=features.ngram.shape[1],
-            columns=1,
-            counts=np.ones(len(symbols)),
-            penalty=no_penalty,
-        )
-        # Observed less expected, in one product where `Point.uphill` takes two.
-        uphill = objective.totals(objective.truth - objective.at(weights).probs)
-        squares += uphill**2
-        weights = weights + STEP_SIZE * uphill / np.sqrt(squares)
-    return weights
+class Adagrad:
+    """Moves `weights` uphill, in place, a batch's gradient at a time."""
+
+    def __init__(self, weights: Floats, step_size: float = STEP_SIZE) -> None:
+        self.weights = weights
+        self.step_size = step_size
+        self.squares = np.full_like(weights, STARTING_SQUARES)
+
+    def step(self, uphill: Floats) -> None:
+        self.squares += uphill**2
+        self.weights += self.step_size * uphill / np.sqrt(self.squares)

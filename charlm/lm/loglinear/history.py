@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['NOWHERE', 'FURTHEST_POSITION', 'FURTHEST_COLUMN', 'SYMBOLS_FOR_FUNCTION', 'UNKNOWN_CHARACTER', 'NAMED_PARTS',
-           'NUMBERED_PARTS', 'History', 'folded_ids', 'symbol_back', 'folded_back', 'class_back', 'half_back',
-           'latest_marked', 'latest_of_half', 'place_in_string', 'place_in_line', 'first_of_string', 'first_of_line',
-           'letters_so_far', 'current_word_spans', 'earlier_word_spans', 'word_back', 'previous_occurrences',
-           'after_last_match', 'function_values', 'part_values']
+           'NUMBERED_PARTS', 'History', 'slices', 'folded_ids', 'symbol_back', 'folded_back', 'class_back', 'half_back',
+           'latest_marked', 'place_of_half', 'latest_of_half', 'line_starts', 'place_in_string', 'place_in_line',
+           'first_of_string', 'first_of_line', 'letters_so_far', 'current_word_spans', 'earlier_word_spans',
+           'word_spans', 'word_back', 'previous_occurrences', 'after_last_match', 'function_values', 'part_values']
 
 # %% ../../../nbs/internals/lm/loglinear/history.ipynb #52977aea
 from collections.abc import Callable
@@ -47,12 +47,17 @@ class History:
     def marked(self, test: Callable[[str], bool]) -> Bools:
         """Which symbols of the whole stream pass `test`. Ends and unknowns fail."""
         passes = np.array([False, *map(test, self.alphabet.symbols), False])
-        return passes.take(self.stream)
+        return passes[self.stream]
 
     def symbols_at(self, places: Ints) -> Ints:
         """The symbol at one place for each position, (n,), if it is in its string."""
         symbols = self.stream.take(places, mode="clip")
         return np.where(places >= self.starts, symbols, BOUNDARY)
+
+
+def slices(n: int, size: int) -> list[slice]:
+    """`range(n)` in runs of at most `size`, for taking positions a few at a time."""
+    return [slice(start, start + size) for start in range(0, n, size)]
 
 # %% ../../../nbs/internals/lm/loglinear/history.ipynb #63a06038
 def folded_ids(alphabet: Alphabet) -> Ints:
@@ -95,17 +100,23 @@ def latest_marked(history: History, marked: Bools, nth: int = 1) -> Ints:
     return places.take((n_before - nth + 1).clip(0))
 
 
-def latest_of_half(half: int, history: History, nth: int) -> Ints:
-    """The `nth` latest symbol from one half of the alphabet."""
+def place_of_half(half: int, history: History, nth: int) -> Ints:
+    """The place of the `nth` latest symbol from one half of the alphabet."""
     in_half = (halves(history.classes) == half).take(history.stream)
-    return history.symbols_at(latest_marked(history, in_half, nth))
+    return latest_marked(history, in_half, nth)
+
+
+def latest_of_half(half: int, history: History, nth: int) -> Ints:
+    """That symbol."""
+    return history.symbols_at(place_of_half(half, history, nth))
 
 # %% ../../../nbs/internals/lm/loglinear/history.ipynb #50f4afe6
 FURTHEST_POSITION = 30
 FURTHEST_COLUMN = 80
 
 
-def _line_starts(history: History) -> Ints:
+def line_starts(history: History) -> Ints:
+    """Where each position's line starts, (n,)."""
     is_newline = history.marked(lambda symbol: symbol == "\n")
     return np.maximum(latest_marked(history, is_newline) + 1, history.starts)
 
@@ -127,7 +138,7 @@ def place_in_string(history: History) -> Ints:
 
 def place_in_line(history: History) -> Ints:
     """The number of symbols so far in this line."""
-    return _distance_from(history, _line_starts(history), FURTHEST_COLUMN)
+    return _distance_from(history, line_starts(history), FURTHEST_COLUMN)
 
 
 def first_of_string(history: History) -> Ints:
@@ -137,7 +148,7 @@ def first_of_string(history: History) -> Ints:
 
 def first_of_line(history: History) -> Ints:
     """The line's first symbol."""
-    return _opening_symbol(history, _line_starts(history))
+    return _opening_symbol(history, line_starts(history))
 
 # %% ../../../nbs/internals/lm/loglinear/history.ipynb #c6b4ed46
 def letters_so_far(history: History) -> Ints:
@@ -167,14 +178,17 @@ def earlier_word_spans(history: History, back: int) -> tuple[Ints, Ints]:
     return np.where(in_this_string, begins, ends), ends
 
 
+def word_spans(history: History, back: int) -> tuple[Ints, Ints]:
+    """Where the current word, or one `back` before it, begins and ends."""
+    return earlier_word_spans(history, back) if back else current_word_spans(history)
+
+
 def word_back(history: History, back: int) -> Ints:
-    """A hash of the word `back` before the current one, ignoring case."""
-    if back == 0:
-        begins, ends = current_word_spans(history)
-    else:
-        begins, ends = earlier_word_spans(history, back)
-    folded = folded_ids(history.alphabet).take(history.stream)
-    return hash_spans(folded, begins, ends)
+    """A hash of that word, ignoring case."""
+    begins, ends = word_spans(history, back)
+    first = begins.min()  # only the part of the stream that holds them is hashed
+    folded = folded_ids(history.alphabet)[history.stream[first : ends.max()]]
+    return hash_spans(folded, begins - first, ends - first)
 
 # %% ../../../nbs/internals/lm/loglinear/history.ipynb #73d458ec
 def previous_occurrences(values: Ints) -> Ints:

@@ -14,17 +14,20 @@ import numpy as np
 from ...core.progress import progress
 from ...core.types import Floats, Ints
 from ..backoff import contexts_as_stream
-from .features import Features, scores
+from .features import Features
 from .fitting import Trained
-from .template_features import feature_batches, tables_without
+from .hidden import Weights, forwards
+from .tables import tables_without
+from .template_features import feature_batches
 from .training import count_sightings
 from ..ngram import automaton_without
 from ...optimize.objective import softmax
+from ...text.hashing import hash_spans
 
 # %% ../../../nbs/internals/lm/loglinear/predicting.ipynb #aceda9ed
-def candidate_log_probs(features: Features, weights: Floats) -> Floats:
+def candidate_log_probs(features: Features, weights: Weights) -> Floats:
     """The log-probability of every candidate at each position of a batch, (B, V)."""
-    batch_scores: Floats = scores(features, weights).astype(float)
+    batch_scores = forwards(features, weights).scores
     _, log_z = softmax(batch_scores)
     return batch_scores - log_z[:, None]
 
@@ -32,9 +35,12 @@ def candidate_log_probs(features: Features, weights: Floats) -> Floats:
 def next_log_probs(trained: Trained, contexts: Ints) -> Floats:
     """From strings so far, (n, length), to the next symbol's, (n, V)."""
     stream, positions = contexts_as_stream(contexts)
+    hashes = hash_spans(stream, positions - contexts.shape[1], positions)
+    _, distinct, which = np.unique(hashes, return_index=True, return_inverse=True)
+    stream, positions = contexts_as_stream(contexts[distinct])
     batches = feature_batches(trained.tables, stream, positions)
     rows = [candidate_log_probs(features, trained.weights) for features, _ in batches]
-    return np.vstack(rows)
+    return np.vstack(rows)[which]
 
 # %% ../../../nbs/internals/lm/loglinear/predicting.ipynb #1959e11e
 def symbol_log_probs(trained: Trained, stream: Ints) -> Floats:
