@@ -48,7 +48,7 @@ class LSTM(nn.Module):
         labels = pad_sequence(names, batch_first=True, padding_value=PADDING)
         previous = nn.functional.pad(labels[:, :-1], (1, 0), value=BOUNDARY)
         embedded = self.embedding(previous.clamp(min=BOUNDARY))
-        states, _ = self.lstm(self.dropout(embedded))
+        states, _ = self.lstm(embedded)
         scores = self.output(self.dropout(states))
         return nn.functional.cross_entropy(scores.flatten(0, 1), labels.flatten())
 

@@ -41,7 +41,21 @@ def prose_model(text):
     return LogLinearLM().fit([text])
 
 
-EVERY_PART = "s2 f3 v1 k2 a2 b3 position first w0 w9 column line m2".split()
+EVERY_PART = [
+    "s2",
+    "f3",
+    "v1",
+    "k2",
+    "a2",
+    "b3",
+    "position",
+    "first",
+    "w0",
+    "w9",
+    "column",
+    "line",
+    "m2",
+]
 EVERY_TEMPLATE = [
     *(Template(part, part) for part in EVERY_PART),
     *(Template(f"recent {part}", f"recent {part}") for part in EVERY_PART),
