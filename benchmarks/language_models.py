@@ -136,7 +136,9 @@ def generate_command() -> Contest:
 
 
 def choose_order() -> Contest:
-    rows = inputs.drawn(charlm.datasets.load("us-names"), 1_200_000)
+    words, _ = inputs.words()
+    ranks = np.random.default_rng(0).zipf(1.2, size=1_200_000)  # as in a log of queries
+    rows = [words[rank] for rank in ranks % len(words)]
     given = Call(calls.fit, charlm.NGram(inputs.ORDER), rows)
     return Contest(
         Call(calls.fit, charlm.NGram(), rows), {f"a fit at order {inputs.ORDER}": given}
