@@ -103,7 +103,8 @@ TUNED = {
 
 def fit_texts(name: str) -> Contest:
     peers = {f"tf-idf, {solver}": tf_idf(solver) for solver in TEXT_SOLVERS}
-    peers["tuned"] = TUNED[name]
+    if name in TUNED:
+        peers["tuned"] = TUNED[name]
     return fits(inputs.texts(name), charlm.TextClassifier(), peers)
 
 
@@ -154,6 +155,8 @@ CONTESTS = {
     ),
     "TextClassifier fit, surnames": partial(fit_texts, "surnames"),
     "TextClassifier fit, sms-spam": partial(fit_texts, "sms-spam"),
+    "TextClassifier fit, sst2": partial(fit_texts, "sst2"),
+    "TextClassifier fit, banking77": partial(fit_texts, "banking77"),
     "TextClassifier predict, sms-spam": partial(predict_texts, "sms-spam"),
     "five steps of GIS, pp-attachment": gis,
     "logistic regression table, 1,000,000 x 20": regression_table,

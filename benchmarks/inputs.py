@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from harness import SCRATCH, Command, Missing
 from sklearn.datasets import load_svmlight_files
 from sklearn.feature_extraction.text import CountVectorizer
@@ -103,9 +104,21 @@ class Examples(NamedTuple):
     labels: Any
 
 
+# Corpora that come split: their files' suffix, and how to read them.
+PUBLISHED_SPLITS = {"banking77": ("csv", {"header": 0}), "sst2": ("tsv", {"sep": "\t"})}
+
+
 def texts(name: str) -> list[Examples]:
     """The training and the test part of a labelled corpus."""
-    parts = charlm.datasets.reference_split(name)
+    if name in PUBLISHED_SPLITS:
+        suffix, options = PUBLISHED_SPLITS[name]
+        files = [f"{name}/{part}.{suffix}" for part in ("train", "test")]
+        parts = [
+            pd.read_csv(charlm.datasets.fetch(file), names=["text", "label"], **options)
+            for file in files
+        ]
+    else:
+        parts = charlm.datasets.reference_split(name)
     return [Examples(list(part.text), list(part.label)) for part in parts]
 
 
