@@ -66,6 +66,6 @@ class TextExplanation(pd.DataFrame):
         key = f"Blue is for “{label}”, and orange against."
         known = f"{self.attrs['known']:.0%} of the text is known."
         rounded = pd.DataFrame(self).round(DECIMALS)
-        table = rounded._repr_html_() or ""  # type: ignore[operator]
+        table = rounded.to_html(max_rows=pd.get_option("display.max_rows"), border=0)
         above = f'<p style="{LINE_STYLE}">{text}</p><p>{verdict} {key} {known}</p>'
         return f'<div class="tex2jax_ignore mathjax_ignore">{above}{table}</div>'
