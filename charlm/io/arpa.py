@@ -136,7 +136,7 @@ def unigram_entries(section: Section, id_of_word: Ints, n_ids: int) -> Entries:
 # %% ../../nbs/internals/io/arpa.ipynb #ddab8e42
 def longer_entries(section: Section, id_of_word: Ints) -> Entries:
     """The usable entries of an order above 1."""
-    ids = id_of_word.take(section.ngrams)  # (order, entries)
+    ids = id_of_word[section.ngrams]  # (order, entries)
     late_start = (ids[1:] == START_ID).any(axis=0)
     early_end = (ids[:-1] == BOUNDARY).any(axis=0)
     ids[0, ids[0] == START_ID] = BOUNDARY

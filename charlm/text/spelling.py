@@ -105,11 +105,11 @@ def spell_tokens(strings: Sequence[Text], rule: str) -> Spelling:
     # A token takes the next code when it is first looked up.
     code_of: dict[str, int] = defaultdict(count(boundary + 1).__next__)
     codes = np.fromiter(
-        map(code_of.__getitem__, chain.from_iterable(strings)), np.int64
+        map(code_of.__getitem__, chain.from_iterable(strings)), np.int32
     )
     symbols = {code: fold(token, rule) for token, code in code_of.items()}
 
-    string_ends = np.cumsum([len(string) for string in strings], dtype=np.intp)
+    string_ends = np.fromiter(map(len, strings), np.intp, len(strings)).cumsum()
     return Spelling(np.insert(codes, string_ends, boundary), boundary, symbols)
 
 # %% ../../nbs/internals/text/spelling.ipynb #814c8dc7
