@@ -13,9 +13,8 @@ import numpy as np
 
 from ...core.types import Bools, Floats, Ints
 from .junk import junk_log_probs, pronounceable
-from ...ngram.automaton import build_automaton
 from ...ngram.counts import count_ngrams
-from ...ngram.lanes import score_stream
+from ...ngram.direct import log_probs_by_order
 from ...ngram.smoothing import KneserNey
 from ...text.corpus import Corpus, prepare
 from ...text.folds import deal_folds
@@ -37,9 +36,8 @@ def language_log_probs(corpus: Corpus, trusted: Bools) -> Floats:
         counts = count_ngrams(learned, corpus.alphabet, max(ORDERS))
         held_out = keep_strings(corpus.stream, is_held_out)
         starts, _ = string_spans(held_out)
-        for column, order in enumerate(ORDERS):
-            automaton = build_automaton(counts, KneserNey(), order)
-            by_symbol = score_stream(automaton, held_out)
+        by_order = log_probs_by_order(counts, KneserNey(), held_out)
+        for column, by_symbol in enumerate(by_order):
             log_probs[is_held_out, column] = np.add.reduceat(by_symbol, starts)
     return log_probs
 
