@@ -5,7 +5,7 @@
 # %% ../../nbs/internals/lm/filters.ipynb #8586af55
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..core.types import Bools, Ints, Text
 from ..generate.arguments import avoided_strings
 from ..generate.screening import Screen, allow_all
 from .held_out import calibration_of
+from .neighbours import Neighbourhood
 from .scoring import score_columns
 from ..text.case import fold
 
@@ -22,31 +23,7 @@ if TYPE_CHECKING:
     from charlm.lm.model import LanguageModel
 
 # %% auto #0
-__all__ = ['MOST_PAIRS', 'SUITABLE_PERCENTILE', 'LARGEST_DISTANCE', 'near_any', 'check_judge', 'in_lower_case', 'caseless',
-           'string_filter']
-
-# %% ../../nbs/internals/lm/filters.ipynb #27ed65e5
-MOST_PAIRS = 20_000_000  # distances in memory at once, a byte each
-
-
-def near_any(strings: Sequence[Text], others: Sequence[Text], reach: int) -> Bools:
-    """For each of `strings`, is any of `others` within `reach` edits?"""
-    from rapidfuzz.distance import Levenshtein
-    from rapidfuzz.process import cdist
-
-    near = np.zeros(len(strings), bool)
-    block_size = max(1, MOST_PAIRS // len(others))
-    for first in range(0, len(strings), block_size):
-        block = slice(first, first + block_size)
-        distances = cdist(  # (block, others)
-            strings[block],
-            others,
-            scorer=Levenshtein.distance,
-            score_cutoff=reach,
-            dtype=np.uint8,
-        )
-        near[block] = distances.min(axis=1) <= reach
-    return near
+__all__ = ['SUITABLE_PERCENTILE', 'LARGEST_DISTANCE', 'check_judge', 'in_lower_case', 'caseless', 'string_filter']
 
 # %% ../../nbs/internals/lm/filters.ipynb #c8cfe79b
 SUITABLE_PERCENTILE = 10
@@ -97,7 +74,7 @@ def string_filter(
     known = (
         [*avoided, *model.record.all_strings("min_distance").strings] if reach else []
     )
-    neighbours = list(set(map(in_lower_case, known)))
+    too_near = Neighbourhood(list(set(map(in_lower_case, known))), reach)
 
     def allowed(stream: Ints) -> Bools:
         strings = model.alphabet.decode(stream)
@@ -108,7 +85,7 @@ def string_filter(
         if reach:
             left = np.flatnonzero(good)
             lowered = [in_lower_case(strings[row]) for row in left]
-            good[left] = ~near_any(lowered, neighbours, reach)
+            good[left] = ~too_near.contains(lowered)
         return good
 
     return allowed
