@@ -16,7 +16,7 @@ from .acceptor import Acceptor
 from .guide import guided_walk
 from .pairs import TooLarge
 from .sampling import Advance, Walk, at_random, draw_stream, reshaped
-from .source import Source
+from .source import Draw, Source
 from .steering import Candidates, Walks, draw_steered, roughly_corrected
 from ..ngram.automaton import Automaton
 from ..text.alphabet import Alphabet
@@ -100,11 +100,10 @@ def _rows_at_once(alphabet: Alphabet) -> int:
     return max(min(BATCH_CELLS // len(alphabet), LARGEST_BATCH), SMALLEST_BATCH)
 
 
-def _advance_by_shares(automaton: Automaton, rng: np.random.Generator) -> Advance:
+def _advance_by(draw: Draw, walk: Walk, rng: np.random.Generator) -> Advance:
     def advance(states: Ints) -> tuple[Ints, Ints]:
-        symbols = automaton.draw(states, rng)
-        _, next_states = automaton.step(states, symbols)
-        return symbols, next_states
+        symbols = draw(states, rng)
+        return symbols, walk.follow(states, symbols)
 
     return advance
 
@@ -119,7 +118,11 @@ def free_sampler(
     if options != SamplingOptions():
         advance = at_random(options.apply(writable(source.walk, alphabet)), rng)
     elif proposal.exact and proposal.has_shares:
-        advance = _advance_by_shares(proposal.automaton, rng)
+        automaton = proposal.automaton
+        advance = _advance_by(automaton.draw, automaton_walk(automaton), rng)
+        most = LARGEST_BATCH
+    elif proposal.blend_draw is not None:
+        advance = _advance_by(proposal.blend_draw, source.walk, rng)
         most = LARGEST_BATCH
     else:
         advance = at_random(source.walk, rng)

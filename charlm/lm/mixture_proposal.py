@@ -16,6 +16,7 @@ import numpy as np
 from ..core.types import Floats, Ints
 from ..generate.source import Judge, Proposal
 from .mixture_parts import Part, weighted_sum
+from .mixture_walk import mixed_draw
 from .model import LanguageModel
 from .ngram_fitting import LEAST_ORDER_COUNTED
 from ..ngram.automaton import Automaton, build_automaton, link_automaton
@@ -142,4 +143,10 @@ def mixed_proposal(
         careful=partial(judged, parts, weights, by_ngrams=False),
         quick=partial(judged, parts, weights, by_ngrams=True),
     )
-    return Proposal(automaton, SeenNgrams(ngrams), has_shares=False, blend_judge=judge)
+    return Proposal(
+        automaton,
+        SeenNgrams(ngrams),
+        has_shares=False,
+        blend_judge=judge,
+        blend_draw=mixed_draw(parts, weights),
+    )
