@@ -120,7 +120,8 @@ class Neighbourhood:
         if self.index is not None:
             longest = LONGEST_INDEXED + self.reach
             short = np.flatnonzero([len(string) <= longest for string in strings])
-            for rows, hashes in pattern_hashes([strings[i] for i in short], self.reach):
+            looked_up = [strings[row] for row in short.tolist()]
+            for rows, hashes in pattern_hashes(looked_up, self.reach):
                 _, missing = self.index.find(hashes.ravel())
                 near[short[rows]] = ~missing.reshape(hashes.shape).all(axis=1)
         if self.unindexed:
