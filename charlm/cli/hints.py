@@ -8,7 +8,6 @@ __all__ = ['FEWEST_WORDS', 'MOST_LETTERS', 'LINES_JUDGED', 'CHARACTERS_JUDGED', 
 # %% ../../nbs/internals/cli/hints.ipynb #0eb62b98
 import math
 from collections.abc import Sequence
-from statistics import fmean
 
 from .output import note
 from ..core.types import Text
@@ -22,7 +21,7 @@ def look_like_phonemes(lines: Sequence[str]) -> bool:
     """Are `lines` made of several very short words each, on average?"""
     words = " ".join(lines).split()
     has_many_words = len(words) >= FEWEST_WORDS * len(lines)
-    return has_many_words and fmean(map(len, words)) <= MOST_LETTERS
+    return has_many_words and sum(map(len, words)) <= MOST_LETTERS * len(words)
 
 # %% ../../nbs/internals/cli/hints.ipynb #5a066d98
 LINES_JUDGED = 300

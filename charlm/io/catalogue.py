@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['ITALIAN_NAMES', 'US_NAMES', 'SHAKESPEARE', 'TOWNS', 'INDIAN_NAMES', 'POKEMON', 'SURNAMES', 'SMS_TSV', 'SMS_CSV',
-           'PP_ATTACHMENT', 'ADMISSIONS', 'A9A', 'HEART', 'KENLM_MODEL', 'SPHINX_MODEL', 'ORIGINS', 'FILES',
-           'CorpusFile', 'Origin']
+           'BANKING77', 'SST2', 'PP_ATTACHMENT', 'ADMISSIONS', 'A9A', 'HEART', 'KENLM_MODEL', 'SPHINX_MODEL', 'ORIGINS',
+           'FILES', 'CorpusFile', 'Origin']
 
 # %% ../../nbs/internals/io/catalogue.ipynb #5825d147
 from collections.abc import Mapping
@@ -146,6 +146,28 @@ SMS_CSV = Origin(
     """,
 )
 
+# %% ../../nbs/internals/io/catalogue.ipynb #5c8c5f73
+BANKING77 = Origin(
+    folder="banking77",
+    repository="PolyAI-LDN/task-specific-datasets",
+    commit="57ec275d8078af65b7731c2a98be812d844a6d6b",
+    remote_folder="banking_data",
+    checksums="""
+    d12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d  test.csv
+    b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b  train.csv
+    """,
+)
+SST2 = Origin(
+    folder="sst2",
+    repository="clairett/pytorch-sentiment-classification",
+    commit="457ffd83de90a9d6d472d8ffc31bbffe40a8b236",
+    remote_folder="data/SST2",
+    checksums="""
+    831169c7e2e429d6026e1bdbb542f33b636e3e596caad9602ebc953c205928b7  test.tsv
+    ec192f833a64da08f475488a77b0d0b47db47acd0f458bd18433fc793b569920  train.tsv
+    """,
+)
+
 # %% ../../nbs/internals/io/catalogue.ipynb #5893b213
 PP_ATTACHMENT = Origin(
     folder="pp-attachment",
@@ -215,12 +237,14 @@ ORIGINS = [
     ADMISSIONS,
     KENLM_MODEL,
     SPHINX_MODEL,
+    BANKING77,
     ITALIAN_NAMES,
     A9A,
     HEART,
     PP_ATTACHMENT,
     SMS_TSV,
     SMS_CSV,
+    SST2,
     SURNAMES,
     SHAKESPEARE,
     US_NAMES,
