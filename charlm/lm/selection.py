@@ -21,7 +21,6 @@ from ..core.types import Ints, Seed, Text
 from .display import describe
 from .likelihood import Scores
 from .model import LanguageModel, as_models
-
 from ..ngram.counts import Counts, count_ngrams
 from ..ngram.direct import log_probs_by_order
 from ..ngram.smoothing import Smoother
