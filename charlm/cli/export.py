@@ -6,6 +6,9 @@
 __all__ = ['HIGHEST_ORDERS', 'pruning_options', 'order_notes', 'export']
 
 # %% ../../nbs/internals/cli/export.ipynb #7a08704a
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -63,6 +66,17 @@ pruning_options = bundle(
 )
 
 # %% ../../nbs/internals/cli/export.ipynb #d75f0dd1
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+# %% ../../nbs/internals/cli/export.ipynb #12735cfa
 def _n_ngrams(graph: Graph) -> int:
     return len(graph.keys) - graph.size  # the uniform state's arcs are none
 
@@ -80,6 +94,7 @@ def _as_backoff(model: LanguageModel) -> BackoffModel:
 @pruning_options
 @recipe_options
 @reader_options
+@_collector_paused()
 def export(
     source: str, output: Path, pruning: Pruning, recipe: Recipe, reader: Reader
 ) -> None:
