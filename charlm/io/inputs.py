@@ -95,6 +95,10 @@ class Input:
         return self.suffix == ".arpa" or has_arpa_header(self.start)
 
     def read(self) -> bytes:
+        if isinstance(self._file, io.BufferedReader) and self.size > len(self.start):
+            # Reading the start again is quicker than copying the rest to join it on.
+            self._file.seek(-len(self.start), io.SEEK_CUR)
+            return self._file.read()
         return self.start + self._file.read()
 
     def text(self) -> str:
