@@ -23,7 +23,7 @@ from charlm.text.spelling import (
     spell_tokens,
     unused_character,
 )
-from .streams import BOUNDARY
+from .streams import BLOCK_SYMBOLS, BOUNDARY
 
 # %% ../../nbs/internals/text/alphabet.ipynb #6fead42a
 class Special(Enum):
@@ -174,7 +174,11 @@ def _look_up(codes: Ints, table: Ints) -> Ints:
     if codes.dtype == table.dtype == np.uint8 and len(table) >= BYTE_VALUES:
         translated = codes.tobytes().translate(table[:BYTE_VALUES].tobytes())
         return np.frombuffer(translated, np.uint8)
-    return table.take(codes, mode="clip")
+    ids = np.empty(len(codes), table.dtype)
+    for start in range(0, len(codes), BLOCK_SYMBOLS):
+        block = slice(start, start + BLOCK_SYMBOLS)
+        table.take(codes[block], mode="clip", out=ids[block])
+    return ids
 
 
 def _number(alphabet: Alphabet, spelling: Spelling) -> Ints:

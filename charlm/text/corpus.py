@@ -30,7 +30,7 @@ from charlm.text.sampling import (
     hash_families,
     sample_limit,
 )
-from .spelling import Spelling, spell
+from .spelling import Spelling, folded_tokens, spell
 from charlm.text.strings import (
     are_lines,
     as_strings,
@@ -174,7 +174,7 @@ def _alphabet_of(spelling: Spelling, rule: str, is_given: bool) -> Alphabet:
             f"the data has over {LARGEST_ALPHABET:,} distinct symbols, "
             "which is the limit"
         )
-    found = set(spelling.symbols.values())
+    found = dict.fromkeys(spelling.symbols.values())  # sorts faster than a set
     known = sorted(symbol for symbol in found if symbol.lower() != UNKNOWN_WORD)
     if found and not known:
         raise ValueError(f"the data is empty: it has no token but {UNKNOWN_WORD}")
@@ -225,8 +225,7 @@ def _speller(strings: Sequence[Text]) -> Callable[[str], Spelling]:
         written = spelled("keep")
         if rule == "keep":
             return written
-        tokens = {code: fold(token, rule) for code, token in written.symbols.items()}
-        return replace(written, tokens=tokens)
+        return replace(written, tokens=folded_tokens(written.symbols.values(), rule))
 
     return spelling_under
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..core.types import Ints
 from .alphabet import Alphabet
-from .fingerprints import fingerprint
+from .fingerprints import hash_strings, values_of
 from .spelling import Spelling
 from .streams import string_spans
 
@@ -31,11 +31,13 @@ class Families(NamedTuple):
 
 def hash_families(lower_case: Spelling) -> Families:
     """The families of strings that were spelled under the rule "lower"."""
-    symbols = tuple(sorted(set(lower_case.symbols.values())))
-    alphabet = Alphabet(symbols, tokens=lower_case.tokens is not None)
-    stream = alphabet.number(lower_case)
+    symbols = tuple(lower_case.symbols.values())
+    stream = lower_case.codes  # tokens' codes run from 1, as ids do
+    if lower_case.tokens is None:
+        stream = Alphabet(symbols).number(lower_case)
     _, sizes = string_spans(stream)
-    return Families(fingerprint(stream, alphabet) >> SPELLING_BITS, sizes - 1)
+    prints = hash_strings(stream, values_of(symbols))
+    return Families(prints >> SPELLING_BITS, sizes - 1)
 
 # %% ../../nbs/internals/text/sampling.ipynb #32138a50
 FAMILIES_IN_GLANCE = 1_000

@@ -4,11 +4,11 @@
 
 # %% auto #0
 __all__ = ['NUL', 'PRIVATE_USE', 'Spelling', 'to_code_points', 'from_code_points', 'unused_character', 'spell_characters',
-           'spell_tokens', 'spell', 'read_symbols']
+           'folded_tokens', 'spell_tokens', 'spell', 'read_symbols']
 
 # %% ../../nbs/internals/text/spelling.ipynb #797bf13a
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
@@ -40,7 +40,8 @@ class Spelling:
     Attributes:
         codes: Each string's codes and then the boundary's, (positions,).
         boundary: The code of the boundary.
-        tokens: The token of each other code, or None if codes are code points.
+        tokens: The token of each other code, in order from 1, or None if codes are
+            code points.
     """
 
     codes: Ints
@@ -81,24 +82,37 @@ def unused_character(characters: Iterable[str]) -> str:
     return next(candidate for candidate in candidates if candidate not in used)
 
 # %% ../../nbs/internals/text/spelling.ipynb #920ceaf1
+def _joined(strings: Collection[str]) -> tuple[str, str]:
+    """One or more `strings` as one text, and the separator between them."""
+    text = NUL.join(strings)
+    if text.count(NUL) == len(strings) - 1:
+        return text, NUL
+    separator = unused_character(text)
+    return separator.join(strings), separator
+
+
 def spell_characters(strings: Sequence[str], rule: str) -> Spelling:
     """The spelling of `strings`, once folded by the case `rule`."""
     if len(strings) == 0:
         return Spelling(to_code_points(""), boundary=ord(NUL))
-    separator = NUL
-    text = separator.join(strings)
+    text, separator = _joined(strings)
     if len(text) > LONGEST_STRING and max(map(len, strings)) > LONGEST_STRING:
         raise ValueError(
             f"a string has over {LONGEST_STRING:,} symbols, which is the limit; "
             "cut it into parts"
         )
-    if text.count(separator) > len(strings) - 1:
-        separator = unused_character(text)
-        text = separator.join(strings)
     text = fold(text, rule) + separator
     return Spelling(to_code_points(text), boundary=ord(separator))
 
 # %% ../../nbs/internals/text/spelling.ipynb #fea78bea
+def folded_tokens(tokens: Collection[str], rule: str) -> dict[int, str]:
+    """Each of `tokens` folded by the case `rule`, under codes from 1."""
+    if not tokens:
+        return {}
+    text, separator = _joined(tokens)
+    return dict(enumerate(fold(text, rule).split(separator), start=1))
+
+
 def spell_tokens(strings: Sequence[Text], rule: str) -> Spelling:
     """The spelling of sequences of tokens, once folded by the case `rule`."""
     boundary = 0
@@ -107,7 +121,7 @@ def spell_tokens(strings: Sequence[Text], rule: str) -> Spelling:
     codes = np.fromiter(
         map(code_of.__getitem__, chain.from_iterable(strings)), np.int32
     )
-    symbols = {code: fold(token, rule) for token, code in code_of.items()}
+    symbols = folded_tokens(code_of, rule)
 
     string_ends = np.fromiter(map(len, strings), np.intp, len(strings)).cumsum()
     return Spelling(np.insert(codes, string_ends, boundary), boundary, symbols)

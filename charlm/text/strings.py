@@ -10,7 +10,6 @@ __all__ = ['LINES_PER_FILE', 'is_open_file', 'without_line_ends', 'are_lines', '
 import os
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -72,7 +71,7 @@ def are_lines(items: list[Text]) -> bool:
 _TOKEN_CONTAINERS = (list, tuple, np.ndarray)
 
 
-def _all_str(items: list[Text]) -> bool:
+def _all_str(items: Iterable[Text]) -> bool:
     try:
         "".join(items)  # type: ignore[arg-type]
     except TypeError:
@@ -80,14 +79,11 @@ def _all_str(items: list[Text]) -> bool:
     return True
 
 
-def _all_instances(items: Iterable[object], kind: type | tuple[type, ...]) -> bool:
-    return all(issubclass(found, kind) for found in set(map(type, items)))
-
-
 def _all_token_sequences(items: list[Text]) -> bool:
-    if not _all_instances(items, _TOKEN_CONTAINERS):
+    kinds = set(map(type, items))
+    if not all(issubclass(kind, _TOKEN_CONTAINERS) for kind in kinds):
         return False
-    return _all_instances(chain.from_iterable(items), str)
+    return all(map(_all_str, items))
 
 # %% ../../nbs/internals/text/strings.ipynb #4d321032
 def _first_misfit(items: list[Text]) -> int:

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.checks import SMALLEST_WEIGHT
 from ..core.types import Floats, Ints, Text
-from .hashing import hash_text
+from .hashing import hash_texts
 from .sampling import SPELLING_BITS, glance_limit, hash_families
 from .spelling import spell
 
@@ -48,7 +48,7 @@ class HashedWeights:
         """From the distinct strings of a glance, and their weights."""
         families = hash_families(spell(strings, "lower")).hashes
         texts = (s if isinstance(s, str) else "\0".join(s) for s in strings)
-        spellings = np.fromiter(map(hash_text, texts), np.uint64, len(strings))
+        spellings = hash_texts(texts)
         keys = (families << SPELLING_BITS) | (spellings % 2**SPELLING_BITS)
         weights = np.ones(len(keys)) if totals is None else totals
         return cls(np.sort(keys), weights[keys.argsort()])
