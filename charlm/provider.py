@@ -7,7 +7,6 @@ __all__ = ['LARGEST_POOL', 'INVENTED_PER_REAL', 'LEAST_ORDER', 'invent', 'name_p
            'InventedNames']
 
 # %% ../nbs/internals/provider.ipynb #8b354b21
-import os.path
 from collections.abc import Collection, Iterable
 from functools import cache
 from statistics import median
@@ -56,7 +55,8 @@ def ending_alike(
 ) -> list[str]:
     """Those of `invented` that end more like one of `own` than like any of `others`."""
     telling = endings(own) - endings(others)
-    shared = os.path.commonprefix([name[::-1] for name in own])[::-1]  # as -dóttir is
+    in_all = set.intersection(*(endings([name]) for name in own))
+    shared = max(in_all, key=len, default="")  # as -dóttir is
     return [
         name for name in invented if name.endswith(shared) and endings([name]) & telling
     ]

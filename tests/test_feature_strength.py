@@ -31,8 +31,9 @@ def test_a_selector_finds_columns_of_text_and_coef_remains(categorical):
 
 def test_elimination_finds_columns_of_codes():
     codes = PEOPLE.assign(town=PEOPLE.town.map(ord), job=PEOPLE.job.map(ord))
+    matrix = codes[["job", "dose", "noise", "town"]].to_numpy()
     selector = RFE(MaxEnt(categorical=[0]), n_features_to_select=3)
-    assert selector.fit(codes[["job", "dose", "noise", "town"]], ILL).support_[:2].all()
+    assert selector.fit(matrix, ILL).support_[:2].all()
 
 
 @pytest.mark.parametrize(

@@ -276,6 +276,7 @@ def test_the_command_line_agrees_with_python(cli):
     assert f"{table.known[1]:.0%} of the text is known" in result.err
 
 
+@pytest.mark.filterwarnings("ignore:'C' was deprecated")
 def test_the_loss_is_below_tfidf_with_logistic_regression(skip_if_missing):
     skip_if_missing(missing_corpus("sms-spam"))
     table = charlm.datasets.load_table("sms-spam").drop_duplicates()

@@ -7,7 +7,6 @@ __all__ = ['LABELS_SHOWN', 'FEATURES_SHOWN', 'ROWS_SHOWN', 'NOT_MATHEMATICS', 'O
            'overview_as_html', 'as_html', 'as_bundle']
 
 # %% ../../nbs/internals/classify/display.ipynb #fa5a6683
-from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from sklearn.utils import estimator_html_repr
 from .fitted_state import is_fitted
 from .weights import LabelWeights
 from ..core.types import Floats
-from ..lm.display import CELL
+from ..lm.display import facts_as_html
 
 if TYPE_CHECKING:
     from charlm.classify.base import Classifier
@@ -79,11 +78,7 @@ def overview_as_html(model: "Classifier", overview: Overview) -> str:
     facts = overview.facts
     if not getattr(model, "converged_", True):
         facts = facts | {"Converged": "no"}
-    rows = [
-        f"<tr><th {CELL}>{escape(heading)}</th><td {CELL}>{escape(fact)}</td></tr>"
-        for heading, fact in facts.items()
-    ]
-    html = f"<table><caption>{type(model).__name__}</caption>{''.join(rows)}</table>"
+    html = facts_as_html(type(model).__name__, facts)
     if overview.table is not None:
         html += overview.table.to_html(
             classes=NOT_MATHEMATICS,

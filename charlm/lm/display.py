@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from charlm.lm.model import LanguageModel
 
 # %% auto #0
-__all__ = ['SYMBOLS_LISTED', 'CELL', 'all_facts', 'as_html', 'describe']
+__all__ = ['SYMBOLS_LISTED', 'CELL', 'all_facts', 'facts_as_html', 'as_html', 'describe']
 
 # %% ../../nbs/internals/lm/display.ipynb #19d09923
 SYMBOLS_LISTED = 40
@@ -41,17 +41,22 @@ def all_facts(model: LanguageModel) -> dict[str, str]:
 CELL = 'style="text-align:left" class="tex2jax_ignore mathjax_ignore"'
 
 
+def facts_as_html(caption: str, facts: dict[str, str]) -> str:
+    """A table with a row for each fact, in which all text stays text."""
+    rows = [
+        f"<tr><th {CELL}>{escape(heading)}</th><td {CELL}>{escape(fact)}</td></tr>"
+        for heading, fact in facts.items()
+    ]
+    return f"<table><caption>{escape(caption)}</caption>{''.join(rows)}</table>"
+
+
 def as_html(model: LanguageModel) -> str | None:
     """The facts as an HTML table, or None before `fit`."""
     try:
         facts = all_facts(model)
     except NotFitted:
         return None
-    rows = [
-        f"<tr><th {CELL}>{escape(heading)}</th><td {CELL}>{escape(fact)}</td></tr>"
-        for heading, fact in facts.items()
-    ]
-    return f"<table><caption>{type(model).__name__}</caption>{''.join(rows)}</table>"
+    return facts_as_html(type(model).__name__, facts)
 
 # %% ../../nbs/internals/lm/display.ipynb #becae656
 def describe(models: Sequence[LanguageModel]) -> dict[str, list[object]]:
