@@ -24,6 +24,10 @@ LABELS = ["f" if word[-1] in "aey" else "m" for word in WORDS]
 TABLE = pd.DataFrame(
     {"first": [word[0] for word in WORDS], "size": [i % 5 for i in range(len(WORDS))]}
 )
+RECORDS = [
+    {"first": word[0], "has an n": "n" in word, "pitch": i % 7 / 2 - 1}
+    for i, word in enumerate(WORDS)
+]
 
 
 def last_letter(word, label):
@@ -80,6 +84,27 @@ KINDS = {
     "text-classifier": (
         lambda: charlm.TextClassifier({"n": "nn"}, chars=2).fit(WORDS, LABELS),
         on_words,
+    ),
+    "mixture": (
+        lambda: charlm.mix([charlm.NGram(3).fit(WORDS[:30]), imported()], [0.7, 0.3]),
+        scores,
+    ),
+    "hidden-layer": (
+        lambda: charlm.LogLinearLM(
+            [charlm.Template("pair", "s1 s2"), charlm.Template("lately", "s1 recent")],
+            hidden=2,
+        ).fit(WORDS),
+        scores,
+    ),
+    "formula": (
+        lambda: charlm.LogisticRegression(formula="poly(size, 2) + C(first)").fit(
+            TABLE, LABELS
+        ),
+        on_table,
+    ),
+    "dictionaries": (
+        lambda: charlm.NaiveBayes().fit(RECORDS, LABELS),
+        lambda model: model.predict_proba(RECORDS[:2]),
     ),
 }
 
