@@ -18,4 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def compiled(function: Function) -> Function:
     """`function` as machine code. It does not check that its indices are in range."""
     has_a_file = function.__module__.startswith("charlm.")
-    return cast(Function, numba.njit(function, cache=has_a_file, error_model="numpy"))
+    try:
+        loop = numba.njit(function, cache=has_a_file, error_model="numpy")
+    except RuntimeError:  # there is no folder that the cache can be written to
+        loop = numba.njit(function, error_model="numpy")
+    return cast(Function, loop)
