@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.archive import Arrays, Header, require
 from ...core.checks import as_whole_number
-from ...core.types import Ints
+from ...core.types import Floats, Ints
 from .. import ngram_codec
 from ..arguments import fitted
 from .context_counts import ContextCounts, run_starts
@@ -75,6 +75,24 @@ LARGEST_COUNT = 1e20  # far above any true count, and far below a float32's limi
 INCONSISTENT = "its table of contexts is inconsistent"
 
 
+def _unpack_counts(arrays: Arrays) -> Floats:
+    for each in (arrays["count"], arrays["large"]):
+        require(((each >= 0) & (each < LARGEST_COUNT)).all(), INCONSISTENT)
+    count = arrays["count"].astype(np.float32)
+    is_large = count >= LARGE
+    require(np.count_nonzero(is_large) == len(arrays["large"]), INCONSISTENT)
+    count[is_large] = arrays["large"]
+    return count
+
+
+def _ascends_in_each_run(values: Ints, starts: Ints) -> bool:
+    """Do the values of each run go up? `starts` is as `run_starts` gives it."""
+    is_in_order = np.ones(len(values) + 1, bool)
+    is_in_order[1:-1] = values[1:] > values[:-1]
+    is_in_order[starts] = True  # a run need not follow on from the last
+    return bool(is_in_order.all())
+
+
 def _unpack_contexts(
     header: Header, arrays: Arrays, alphabet: Alphabet
 ) -> ContextCounts:
@@ -82,9 +100,9 @@ def _unpack_contexts(
     bits = as_whole_number(
         header["hash_bits"], "hash_bits", 1, most_hash_bits(alphabet)
     )
-    keys = arrays["gaps"].astype(np.int64).cumsum() << unused_bits(bits)
-    count = arrays["count"].astype(np.float32)
-    count[count >= LARGE] = arrays["large"]
+    gaps = arrays["gaps"].astype(np.int64, casting="same_kind")
+    keys = gaps.cumsum() << unused_bits(bits)
+    count = _unpack_counts(arrays)
     sizes = arrays["followers"].astype(np.uint32, casting="safe")
     symbol = arrays["symbol"].astype(np.min_scalar_type(n_outcomes), casting="safe")
 
@@ -93,9 +111,10 @@ def _unpack_contexts(
     require(sizes.sum(dtype=np.int64) == len(symbol) == len(count), INCONSISTENT)
     require((symbol < n_outcomes).all(), INCONSISTENT)
     require((keys[1:] > keys[:-1]).all(), INCONSISTENT)
-    require(((count >= 0) & (count < LARGEST_COUNT)).all(), INCONSISTENT)
+    starts = run_starts(sizes)
+    require(_ascends_in_each_run(symbol, starts), INCONSISTENT)
     least = as_whole_number(arrays["least"][0], "least", 1, LARGE)
-    return ContextCounts(keys, run_starts(sizes), symbol, count, least, bits)
+    return ContextCounts(keys, starts, symbol, count, least, bits)
 
 # %% ../../../nbs/internals/lm/loglinear/codec.ipynb #4040fc7b
 def _unpack_templates(header: Header) -> list[Template]:
@@ -126,8 +145,9 @@ def _from_format_1(
     header: Header, arrays: Arrays, alphabet: Alphabet
 ) -> tuple[Header, Arrays]:
     hash_bits = most_hash_bits(alphabet)
+    keys = arrays["contexts"].astype(np.int64, casting="same_kind")
     added = {
-        "gaps": _gaps(arrays["contexts"].astype(np.int64), hash_bits),
+        "gaps": _gaps(keys, hash_bits),
         "large": arrays["count"][arrays["count"].astype(np.float32) >= LARGE],
         "layer": np.zeros(0),
     }
