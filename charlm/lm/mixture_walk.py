@@ -70,7 +70,7 @@ def mixed_walk(parts: Sequence[Part], weights: Floats, context: Ints) -> Walk:
     """The mixture as a walk that starts after `context`, (symbols,)."""
     opens = parts[0].opens
     walks = [part.model.walk(part.own_ids.take(context)) for part in parts]
-    previous = np.append(BOUNDARY, context)[-1:].astype(int)
+    previous = np.array([context[-1] if len(context) else BOUNDARY], int)
     starts = [opens.take(previous), *(walk.start for walk in walks)]
     layout = choose_layout(parts, starts)
 

@@ -46,7 +46,8 @@ def _earliest_place(history: History, part: str) -> int:
 
 def abridged(tables: Tables, text: Ints) -> Ints:
     """`text`, less what no template can see from its end or from any later place."""
-    history = tables.history(np.append(text, BOUNDARY), np.array([len(text)]))
+    stream = np.concatenate([text, [BOUNDARY]])
+    history = tables.history(stream, np.array([len(text)]))
     parts = {part for template in tables.templates for part in parts_of(template)}
     needs = [_earliest_place(history, part) for part in parts]
     places = np.arange(len(text))
