@@ -1696,8 +1696,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                              'charlm/generate/summary.py'),
                                          'charlm.generate.summary.prints_by_casing': ( 'internals/generate/summary.html#prints_by_casing',
                                                                                        'charlm/generate/summary.py'),
-                                         'charlm.generate.summary.sorted_set': ( 'internals/generate/summary.html#sorted_set',
-                                                                                 'charlm/generate/summary.py'),
                                          'charlm.generate.summary.summarise': ( 'internals/generate/summary.html#summarise',
                                                                                 'charlm/generate/summary.py'),
                                          'charlm.generate.summary.tally': ( 'internals/generate/summary.html#tally',

@@ -17,31 +17,24 @@ from ..text.case import FOLDING_RULES, fold, restore
 from ..text.corpus import prepare
 from ..text.fingerprints import fingerprint, is_among
 from ..text.running_text import is_prose, is_too_long_to_list
+from ..text.sampling import distinct
 from ..text.streams import string_spans
 
 # %% auto #0
-__all__ = ['USUAL_QUANTILES', 'sorted_set', 'tally', 'has_space', 'prints_by_casing', 'TrainingSummary', 'summarise', 'is_copy',
-           'is_fragment', 'joined', 'blend']
+__all__ = ['USUAL_QUANTILES', 'tally', 'has_space', 'prints_by_casing', 'TrainingSummary', 'summarise', 'is_copy', 'is_fragment',
+           'joined', 'blend']
 
 # %% ../../nbs/internals/generate/summary.ipynb #3823b423
-def sorted_set(prints: Ints) -> Ints:
-    """The distinct values of `prints`, ascending."""
-    prints = np.sort(prints)
-    is_first = np.ones(len(prints), bool)
-    is_first[1:] = prints[1:] != prints[:-1]
-    return prints[is_first]
-
-
 def tally(
     lengths: Ints, weights: Floats | None, spaced: Floats | None
 ) -> tuple[Ints, Floats, Floats | None]:
     """The distinct lengths, and the totals of `weights` and of `spaced` for each."""
     totals = np.bincount(lengths, weights).astype(float)  # for each length from 0
-    distinct = np.flatnonzero(totals)
+    present = np.flatnonzero(totals)
     if spaced is None:
-        return distinct, totals[distinct], None
+        return present, totals[present], None
     spaced_totals = np.bincount(lengths, spaced).astype(float)
-    return distinct, totals[distinct], spaced_totals[distinct]
+    return present, totals[present], spaced_totals[present]
 
 
 def has_space(stream: Ints, starts: Ints, alphabet: Alphabet) -> Bools:
@@ -108,7 +101,7 @@ def summarise(
     if not is_prose(len(starts), len(stream)):
         each = 1.0 if weights is None else weights
         spaced = np.where(has_space(stream, starts, alphabet), each, 0.0)
-    prints = sorted_set(fingerprint(stream, alphabet, caseless=True))
+    prints = distinct(fingerprint(stream, alphabet, caseless=True))
     fragments = fragments_of(stream, alphabet)
     return TrainingSummary(prints, *tally(sizes - 1, weights, spaced), fragments)
 
@@ -139,7 +132,7 @@ def joined(summaries: Sequence[TrainingSummary]) -> TrainingSummary:
     known = [p.spaced_weights for p in summaries if p.spaced_weights is not None]
     spaced = np.concatenate(known) if len(known) == len(summaries) else None
     return TrainingSummary(
-        sorted_set(prints),
+        distinct(prints),
         *tally(lengths, weights, spaced),
         fragments=tuple(table for part in summaries for table in part.fragments),
         is_cased=any(part.is_cased for part in summaries),
