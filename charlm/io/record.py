@@ -83,6 +83,8 @@ class Record:
     decimal: str | None = None
     roles: dict[str, str] = field(default_factory=dict)  # by column
     left_out: dict[str, tuple[str, int]] = field(default_factory=dict)  # by reason
+    # For the place of each column that has lists or objects, the first of them.
+    nested: dict[int, str] = field(default_factory=dict, repr=False)
 
     def leave_out(self, reason: str, where: str) -> None:
         """Note something that is in the file and will not be in the result."""

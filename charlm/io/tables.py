@@ -18,6 +18,7 @@ from scipy import sparse
 from .categories import Schema, as_categories, unify
 from charlm.io.choosing import (
     data_columns,
+    find_column,
     labels_column,
     named_column,
     record_roles,
@@ -61,7 +62,7 @@ def open_table(
     sheet = read_sheet(source, hints, "table" if labelled or names else "lines")
     if not any(column.cells for column in sheet.columns):
         raise source.record.error("is empty")
-    taken = [named_column(sheet, name) for name in request.ignore]
+    taken = [find_column(sheet, name) for name in request.ignore]
     named = [request.column] if request.column and not names else names
     inputs = [named_column(sheet, name) for name in named]
     target = None

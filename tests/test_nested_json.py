@@ -1,0 +1,77 @@
+"""JSON as web services and pandas write it."""
+
+import json
+
+import pandas as pd
+import pytest
+
+import charlm
+from charlm.io.labelled import LabelledReader
+
+pytestmark = pytest.mark.filterwarnings("ignore:read .* left out")
+
+NAMES = ["Ada", "Ugo", "Ida", "Leo"]
+PEOPLE = [
+    {"home": {"city": "Pisa"}, "name": name, "scores": [1, 2], "label": "fm"[i % 2]}
+    for i, name in enumerate(NAMES)
+]
+FORMS = {
+    "records": json.dumps(PEOPLE),
+    "lines": "\n".join(map(json.dumps, PEOPLE)),
+    "wrapped": json.dumps({"page": {"n": 1}, "results": PEOPLE, "errors": []}),
+    "wrapped twice": json.dumps({"data": {"people": PEOPLE}}),
+    "columns": json.dumps(pd.DataFrame(PEOPLE).to_dict("list")),
+    "pandas' default": pd.DataFrame(PEOPLE).to_json(),
+    "rows": json.dumps([list(PEOPLE[0]), *(list(each.values()) for each in PEOPLE)]),
+}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (path := tmp_path / "people.json").write_text(text)
+        return str(path)
+
+    return save
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_flat_fields_are_read_and_nested_ones_reported(saved, form):
+    path = saved(FORMS[form])
+    for column in (None, "name", 2):
+        with pytest.warns(match=r"a nested field \(column 'home' and 1 more\)"):
+            assert charlm.read_strings(path, column) == NAMES
+    examples = LabelledReader().read(path)
+    assert (examples.inputs, examples.labels) == (NAMES, list("fmfm"))
+
+
+@pytest.mark.parametrize("asked", [{"column": "home"}, {"column": 1}, {"weights": 1}])
+def test_a_nested_field_cannot_be_asked_for(saved, asked):
+    with pytest.raises(ValueError, match="nested data in column 'home', such as {'c"):
+        charlm.read_weighted(saved(FORMS["records"]), **asked)
+
+
+def test_a_field_that_is_nested_once_is_no_feature_and_may_be_ignored(saved):
+    rows = [{"x": i, "z": -i, "w": i or {"low": 1}, "y": i % 2} for i in range(4)]
+    for ignore in ([], ["w"]):
+        examples = LabelledReader(ignore=ignore).read(saved(json.dumps(rows)))
+        assert list(examples.inputs) == ["x", "z"]
+
+
+def test_no_other_column_stands_in_for_nested_names_or_labels(saved):
+    rows = [
+        {"name": {"first": name}, "city": name + "ville", "label": [1], "sex": "f"}
+        for name in NAMES
+    ]
+    path = saved(json.dumps(rows))
+    with pytest.raises(ValueError, match="column 'name'.* give column='city'"):
+        charlm.read_strings(path)
+    with pytest.raises(ValueError, match="nested data in column 'label'"):
+        LabelledReader().read(path)
+    assert charlm.read_strings(path, "city")[0] == "Adaville"
+
+
+@pytest.mark.parametrize("text", ['["Ada", {"a": 1}]', '[{"name": {"first": "Ada"}}]'])
+def test_a_file_with_nothing_flat_is_refused(saved, text):
+    with pytest.raises(ValueError, match="nested too deeply"):
+        charlm.read_strings(saved(text))
