@@ -133,6 +133,21 @@ def test_constrained_names_are_no_pieces_and_have_usual_lengths(options):
     assert mean_length(names) == pytest.approx(mean_length(train), rel=0.15)
 
 
+@pytest.mark.parametrize(
+    ("locale", "options", "odd"),
+    [
+        ("de_DE", {"suffix": "mann"}, "Mmann"),
+        ("sv_SE", {"pattern": ".*berg"}, "Aberg"),
+        ("de_DE", {"prefix": "Sch"}, "Scht"),
+    ],
+)
+def test_a_length_with_no_choice_of_names_is_passed_over(locale, options, odd):
+    entries = charlm.datasets.load("last-names", locale=locale)
+    names = charlm.NGram().fit(entries).generate(60, seed=0, **options)
+    assert min(map(len, names)) > len(odd)
+    assert {name[:2] for name in names} <= {entry[:2].title() for entry in entries}
+
+
 def test_few_names_are_an_entry_with_a_letter_added_or_changed():
     train, _ = split("Italian surnames", 150)
     names = fitted("Italian surnames", 150).generate(200, seed=0)

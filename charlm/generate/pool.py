@@ -5,6 +5,7 @@
 # %% ../../nbs/internals/generate/pool.ipynb #e4ab4758
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -33,8 +34,8 @@ from ..text.fingerprints import fingerprint, is_among
 from ..text.streams import keep_strings, string_spans, take_strings
 
 # %% auto #0
-__all__ = ['CHOICE', 'SPACE_GAP', 'MOST_MOVED', 'Met', 'Pool', 'feasible', 'first_of_each', 'merits_of', 'close_quotas',
-           'final_quotas', 'choose']
+__all__ = ['CHOICE', 'SPACE_GAP', 'MOST_MOVED', 'MOST_MOVED_IF_CONSTRAINED', 'FAIR_CHOICE', 'Met', 'Pool', 'feasible',
+           'first_of_each', 'merits_of', 'close_quotas', 'loose_quotas', 'final_quotas', 'choose']
 
 # %% ../../nbs/internals/generate/pool.ipynb #75f79db6
 class Met:
@@ -169,14 +170,32 @@ def close_quotas(wanted: Ints, available: Ints) -> Ints | None:
     moves_few = change.clip(min=0).sum() <= MOST_MOVED * wanted.sum()
     return quotas if keeps_spaced and moves_few else None
 
+# %% ../../nbs/internals/generate/pool.ipynb #37b25a1e
+MOST_MOVED_IF_CONSTRAINED = 1 / 3
+FAIR_CHOICE = 3  # candidates for a place
+
+
+def loose_quotas(wanted: Ints, available: Ints) -> Ints | None:
+    """Quotas near `wanted` that leave each place a choice, or None."""
+    most_moved = math.ceil(MOST_MOVED_IF_CONSTRAINED * wanted.sum())
+    room = available // FAIR_CHOICE
+    n_moved = (wanted - room).clip(min=0).sum()
+    if room.sum() < wanted.sum() or n_moved > most_moved:
+        return None
+    return feasible(wanted, room)
+
 # %% ../../nbs/internals/generate/pool.ipynb #ddd16851
-def final_quotas(pool: Pool, by_grade: Ints, rng: np.random.Generator) -> Ints:
+def final_quotas(pool: Pool, by_grade: Ints, request: Request) -> Ints:
     """The places to fill, (N_SHAPES,), given all the rows in order of grade."""
     wanted = pool.quotas
     one_word = wanted[:N_BANDS].astype(float)
     if pool.shapes.max() < N_BANDS and 0 < one_word.sum() < pool.n:
-        wanted = quotas_for(one_word, pool.n, rng)
+        wanted = quotas_for(one_word, pool.n, request.rng)
 
+    if request.constraints:
+        quotas = loose_quotas(wanted, pool.available(GOOD))
+        if quotas is not None:
+            return quotas
     for grade in (GOOD, UNUSUAL):
         quotas = close_quotas(wanted, pool.available(grade))
         if quotas is not None:
@@ -190,7 +209,7 @@ def choose(pool: Pool, request: Request) -> Ints:
     shapes, grades = pool.shapes, pool.grades
     shuffled = request.rng.permutation(len(grades))
     by_grade = shuffled[grades[shuffled].argsort(kind="stable")]
-    quotas = final_quotas(pool, by_grade, request.rng)
+    quotas = final_quotas(pool, by_grade, request)
     shortlist = first_of_each(by_grade, shapes, CHOICE * quotas)
     merits = merits_of(pool, shortlist, quotas, request)
     ranked = shortlist[np.lexsort((-merits, grades[shortlist]))]
