@@ -65,3 +65,11 @@ def test_a_loop_is_cached_if_it_can_be_and_runs_anyway(
 
     assert search(*map(np.array, ([3, 5, 8], [0], [3], [8]))).tolist() == [2]
     assert any(tmp_path.rglob("*.nbi")) == can_write
+
+
+def test_a_template_may_have_the_name_of_another_source():
+    names = ["n-gram", "(n-gram)", "hidden layer"]
+    templates = [charlm.Template(name, "s1") for name in names]
+    model = charlm.LogLinearLM(templates, hidden=2).fit(["anna", "ada"])
+    columns = model.contributions("dana").columns.tolist()
+    assert columns == [*names, "((n-gram))", "(hidden layer)"]

@@ -29,9 +29,17 @@ def _batch_contributions(features: Features, weights: Weights, symbols: Ints) ->
 
 
 def source_names(trained: Trained) -> list[str]:
-    """The name of each template, then of the n-gram, and of any hidden layer."""
-    names = [*(template.name for template in trained.tables.templates), "n-gram"]
-    return [*names, "hidden layer"] if trained.weights.layer.size else names
+    """The name of each template, then of the n-gram, and of any hidden layer.
+
+    If a template has the name of one of those two, that one is put in brackets.
+    """
+    names = [template.name for template in trained.tables.templates]
+    others = ["n-gram", "hidden layer"] if trained.weights.layer.size else ["n-gram"]
+    for name in others:
+        while name in names:
+            name = f"({name})"
+        names.append(name)
+    return names
 
 
 @one_thread
