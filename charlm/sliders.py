@@ -6,7 +6,6 @@
 __all__ = ['Control', 'Frame', 'frame', 'explore']
 
 # %% ../nbs/internals/sliders.ipynb #1a044fb1
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from importlib.util import find_spec
@@ -14,6 +13,8 @@ from io import BytesIO, StringIO
 from typing import NamedTuple
 
 import matplotlib.pyplot as plt
+
+from .core.progress import jupyter_shell
 
 # %% ../nbs/internals/sliders.ipynb #0a17858a
 class Frame(NamedTuple):
@@ -79,7 +80,7 @@ def explore(draw: Callable[..., object], **controls: Control) -> None:
 
     `draw` makes one Matplotlib figure and leaves it open. It may also print.
     """
-    if "ipykernel" in sys.modules and find_spec("ipywidgets"):
+    if jupyter_shell() is not None and find_spec("ipywidgets"):
         _explore_live(draw, controls)
     else:
         draw(**{name: first for name, (first, _) in controls.items()})
