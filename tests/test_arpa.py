@@ -140,6 +140,8 @@ def test_an_unsmoothed_model_is_refused_and_nothing_is_lost(tmp_path):
             text.replace("\t", "  ").replace("\n", " \r\n").encode("utf-8-sig")
         ),
         lambda text: text.replace("\n\n", "\n").rstrip().encode(),
+        lambda text: ("The format:\n\\1-grams:\np w b\n\\end\\\n" + text).encode(),
+        lambda text: "\n".join(np.take(text.split("\n\n"), [0, 3, 1, 2, 4])).encode(),
         lambda text: (
             text.replace("3=1\n", "3=1\nngram 4=0\n")
             .replace("\\end", "\\4-grams:\n\n\\end")
@@ -164,6 +166,8 @@ def test_reading_is_lenient(change, tmp_path):
         ("\\end\\", "", "cut short"),
         ("2=2", "2=2000000000000", "promises 2,000,000,000,000 2-grams"),
         ("ngram 2=2\n", "", "orders must run"),
+        ("ngram 3=1\n", "", "3-grams that its header does not list"),
+        ("\\3-grams:\n-0.05\tthe the cat", "", "promises 1 3-grams, but it has 0"),
         ("-0.6", "six", "malformed"),
         ("-0.6", "0.6", "entry 3 of its 1-grams"),
         ("cat </s>", "cat", "entry 2 of its 2-grams"),

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Block', 'BLANK', 'WIDEST', 'SPACE', 'TAB', 'NEWLINE', 'DECIMALS', 'ZERO', 'LARGEST', 'COLUMN_VALUES', 'MINUS',
-           'Fields', 'Lines', 'split_lines', 'read_numbers']
+           'Fields', 'Lines', 'split_lines', 'Malformed', 'read_numbers']
 
 # %% ../../nbs/internals/io/arpa_fields.ipynb #8f6c22ce
 from dataclasses import dataclass
@@ -50,6 +50,9 @@ class Fields:
         spans = zip(self.starts.tolist(), stops.tolist())
         return [self.text[start:stop] for start, stop in spans]
 
+    def first_bytes(self) -> NDArray[np.uint8]:
+        return np.frombuffer(self.text, np.uint8).take(self.starts)
+
     def block(self, width: int) -> Block:
         """The first bytes of each field, and then blanks, (fields, width)."""
         # A view with an item at every byte: the `width` bytes that begin there.
@@ -71,7 +74,7 @@ class Lines(NamedTuple):
     sizes: Ints  # (lines,): numbers of fields
 
 
-def split_lines(text: bytes | memoryview) -> Lines:
+def split_lines(text: bytes) -> Lines:
     """Cut `text` into lines, and those at spaces and tabs."""
     line_end = b"" if text[-1:] == b"\n" else b"\n"
     padded = b"".join([b"\n", text, line_end, bytes(WIDEST)])
@@ -102,7 +105,7 @@ def _rows_of(row: bytes, n_rows: int) -> Block:
 
 def _read_usual(fields: Fields) -> tuple[Floats, Ints]:
     """The numbers in the usual form, (fields,), and the places of all the others."""
-    is_negative = np.frombuffer(fields.text, np.uint8).take(fields.starts) == MINUS
+    is_negative = fields.first_bytes() == MINUS
     lengths = fields.lengths - is_negative
     block = Fields(fields.text, fields.starts + is_negative, lengths).block(len(ZERO))
     digits = (block - _rows_of(ZERO, len(block))) * (block != BLANK)
@@ -114,11 +117,15 @@ def _read_usual(fields: Fields) -> tuple[Floats, Ints]:
     return np.where(is_negative, -magnitudes, magnitudes), np.flatnonzero(is_unusual)
 
 # %% ../../nbs/internals/io/arpa_fields.ipynb #0b50d760
+class Malformed(ValueError):
+    """What makes a file no valid ARPA file."""
+
+
 def _read_number(field: bytes) -> float:
     try:
         return float(field.replace(b"_", b"?"))
     except ValueError:
-        raise ValueError(f"{field.decode()!r:.40} is not a number") from None
+        raise Malformed(f"{field.decode()!r:.40} is not a number") from None
 
 
 def read_numbers(fields: Fields) -> Floats:

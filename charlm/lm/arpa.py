@@ -69,7 +69,7 @@ def arpa_proposal(tables: ArpaTables) -> Proposal:
     # The contexts of one order are the n-grams of the order below.
     context_weights = [np.ones(1), *map(np.exp, tables.log_weights[:-1])]
     levels = [
-        Smoothed(np.zeros(len(log_probs)), weights, np.exp(log_probs))
+        Smoothed(np.broadcast_to(0.0, len(log_probs)), weights, np.exp(log_probs))
         for log_probs, weights in zip(tables.log_probs, context_weights)
     ]
     automaton = link_automaton(tables.ngrams, levels)

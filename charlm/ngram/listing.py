@@ -28,7 +28,9 @@ class Listing(NamedTuple):
 
 def _table(keys: Ints, size: int) -> Table:
     contexts = keys // size
-    return Table(contexts, keys - contexts * size, np.ones(len(keys), np.int64))
+    symbols = (keys - contexts * size).astype(np.min_scalar_type(size))
+    ones = np.broadcast_to(1, len(keys))  # a view, which takes no memory
+    return Table(contexts, symbols, ones)
 
 # %% ../../nbs/internals/ngram/listing.ipynb #bbda13b1
 def list_runs(alphabet: Alphabet, orders: list[Ints]) -> Listing:
