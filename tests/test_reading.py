@@ -282,3 +282,27 @@ def test_one_table_read_for_each_purpose(tmp_path):
     fitted = read(partial(read_by_schema, schema={"hour": None}), labelled=False)
     assert fitted.inputs.to_dict("list") == {"hour": [9, 3, 9]}
     assert fitted.labels == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'fee,label\n"$1,200.50",a\n-$3.00,b\n$ 7,a',
+        "fee;label\n1.200,50 €;a\n-3 €;b\n7;a",
+    ],
+)
+def test_amounts_in_one_currency_are_numbers(tmp_path, text):
+    (path := tmp_path / "fees.csv").write_text(text, encoding="utf-8")
+    assert LabelledReader().read(str(path)).inputs.fee.tolist() == [1200.5, -3, 7]
+    path.write_text(text.replace("7", "7£"), encoding="utf-8")
+    with pytest.raises(ValueError, match="amounts in . in column 'fee', but row 4"):
+        LabelledReader().read(str(path))
+
+
+def test_the_labels_that_an_error_suggests_vary_and_repeat(tmp_path):
+    rows = [f"text {i},{i % 2},2024-01-02" for i in range(8)]
+    (path := tmp_path / "reviews.csv").write_text(
+        "\n".join(["review,stars,day", *rows])
+    )
+    with pytest.raises(ValueError, match="give --target stars"):
+        LabelledReader(offered=["--target"]).read(str(path))

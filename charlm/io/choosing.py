@@ -152,9 +152,11 @@ def labels_column(sheet: Sheet, taken: Collection[Column]) -> Column:
         [c for c in free if len(free) == 2 and len(c.tally) < most_values],
     )
     if chosen is None:
+        likely = [c for c in free if c.is_repetitive and len(c.tally) > 1]
+        example = (likely or sheet.columns)[-1]
         raise sheet.record.error(
             f"does not show which column has the labels: {listing(sheet)}",
-            ("target", sheet.columns[-1].title, "or the like to choose one"),
+            ("target", example.title, "or the like to choose one"),
         )
     _check_not_nested(sheet, chosen, LABEL_HEADERS, "target")
     return chosen

@@ -24,7 +24,7 @@ from charlm.io.choosing import (
     record_roles,
     strings_column,
 )
-from .columns import TEXT_HEADERS, Cells, Column
+from .columns import STRING_HEADERS, TEXT_HEADERS, Cells, Column
 from .formats import read_sheet
 from .inputs import Input
 from .numbers import NOT_AVAILABLE, decimal_mark, parse_numbers
@@ -180,9 +180,10 @@ def read_texts_or_features(source: Input, request: Request, labelled: bool) -> L
         return _as_texts(table, table.inputs[0])
     if free := list(filter(_is_free_text, texts)):
         title = max(free, key=lambda column: sum(map(len, column.cells))).title
+        names = [column.title for column in texts if column.is_headed(STRING_HEADERS)]
         raise source.record.error(
             f"may hold texts or features, since column {title!r} seldom repeats",
-            ("column", title, "to classify those texts"),
+            ("column", [*names, title][0], "to classify those texts"),
             ("ignore", title, "to use the other columns"),
             ("categorical", title, "to use it as well"),
         )
