@@ -235,3 +235,22 @@ def test_a_familiar_graph_that_would_be_too_large_drops_orders(monkeypatch):
     names = model.generate(10_000, seed=0)
     assert model.proposal.familiar(3).automaton.order == 3
     assert model.proposal.seen.cover(model.alphabet.encode(names), 3).mean() > 0.95
+
+
+@pytest.mark.parametrize(
+    ("option", "capitals", "small"),
+    [("prefix", "ΧΡΙΣ", "χρισ"), ("contains", "ΡΙΣ", "ρισ"), ("suffix", "Σ", "ς")],
+)
+def test_a_capital_sigma_is_final_only_in_a_suffix(option, capitals, small):
+    model = charlm.NGram(3).fit(charlm.datasets.load("first-names", locale="el_GR"))
+    names = model.generate(5, seed=0, **{option: capitals})
+    assert names == model.generate(5, seed=0, **{option: small})
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [("ad", "only 1 that the model can make to fit"), ("ada", "none: .* all are in")],
+)
+def test_a_shortfall_blames_the_list_only_if_it_took_something(pattern, message):
+    with pytest.raises(ValueError, match=message):
+        charlm.NGram(2).fit(["ada", "anna"]).generate(2, pattern=pattern)

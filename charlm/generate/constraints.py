@@ -26,8 +26,14 @@ from ..text.spelling import read_symbols
 __all__ = ['TEXT_OPTIONS', 'read_piece', 'acceptors_for', 'check_lengths', 'Constraints']
 
 # %% ../../nbs/internals/generate/constraints.ipynb #f04596ae
+def _with_last_sigma_settled(name: str, text: Text, alphabet: Alphabet) -> Text:
+    if isinstance(text, str) and text.endswith("Σ") and alphabet.case != "keep":
+        return text[:-1] + ("ς" if name == "suffix" else "σ")
+    return text
+
+
 def read_piece(name: str, text: Text | None, alphabet: Alphabet) -> Piece:
-    """The symbol ids of a piece that was given for the option `name`."""
+    """The symbol ids of a piece, which messages call `name`."""
     if not text:
         return []
     if len(text) > MOST_PATTERN_STATES:
@@ -35,6 +41,7 @@ def read_piece(name: str, text: Text | None, alphabet: Alphabet) -> Piece:
             f"the {name} is over {MOST_PATTERN_STATES:,} symbols long, "
             "which is the limit"
         )
+    text = _with_last_sigma_settled(name, text, alphabet)
     symbols = read_symbols(alphabet.spell([text]))
     unseen = [symbol for symbol in symbols if symbol not in alphabet.ids]
     if unseen:
@@ -51,7 +58,9 @@ def acceptors_for(constraints: Constraints, alphabet: Alphabet) -> Iterator[Acce
     tree = None if pattern is None else parse_pattern(pattern, alphabet)
     prefix = read_piece("prefix", constraints.prefix, alphabet)
     suffix = read_piece("suffix", constraints.suffix, alphabet)
-    required = [read_piece("contains", text, alphabet) for text in constraints.contains]
+    required = [
+        read_piece("piece to contain", text, alphabet) for text in constraints.contains
+    ]
 
     yield starting_with(prefix, alphabet)
     if tree is not None:

@@ -80,15 +80,18 @@ def shortfall(pool: Pool, n_listed: int, listed_all: bool) -> ValueError:
     """The error for too few strings, which says whether there could be more."""
     asked = f"asked for {pool.n:,} new strings"
     found = len(pool.grades)
-    if listed_all:
+    few = f"only {found:,}" if found else "none"
+    if not listed_all:
         return ValueError(
-            f"{asked}, but there {'is' if found == 1 else 'are'} only {found:,}: "
-            f"the model can make {n_listed:,} that fit, "
-            "and the rest are in the training data or ruled out"
+            f"{asked}, but found {few}, even among the {n_listed:,} likeliest; "
+            + ("ask for fewer, or relax the request" if found else "relax the request")
         )
+    there_are = f"{asked}, but there {'is' if found == 1 else 'are'} {few}"
+    if found == n_listed:
+        return ValueError(f"{there_are} that the model can make to fit the request")
     return ValueError(
-        f"{asked}, but found only {found:,}, even among the {n_listed:,} likeliest; "
-        "ask for fewer, or relax the request"
+        f"{there_are}: the model can make {n_listed:,} that fit, "
+        f"and {'the rest' if found else 'all'} are in the training data or ruled out"
     )
 
 # %% ../../nbs/internals/generate/novelty.ipynb #9975947b
