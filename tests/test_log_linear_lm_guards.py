@@ -73,3 +73,15 @@ def test_a_template_may_have_the_name_of_another_source():
     model = charlm.LogLinearLM(templates, hidden=2).fit(["anna", "ada"])
     columns = model.contributions("dana").columns.tolist()
     assert columns == [*names, "((n-gram))", "(hidden layer)"]
+
+
+def test_the_order_of_a_set_that_a_template_returns_does_not_matter():
+    def reversed_set(text):
+        return set(text[::-1])
+
+    names = charlm.datasets.load("first-names")[:100]
+    losses = [
+        charlm.LogLinearLM([charlm.Template("letters", letters)]).fit(names).loss(names)
+        for letters in (set, reversed_set)
+    ]
+    assert losses[0] == losses[1]

@@ -237,12 +237,19 @@ def _spell_out(history: History) -> str | list[str]:
     return symbols if alphabet.tokens else "".join(symbols)
 
 
+def _as_text(result: object) -> str:
+    """A result's repr. That of a set of strings would differ from run to run."""
+    if isinstance(result, set | frozenset) and str in map(type, result):
+        return repr(sorted(result, key=repr))
+    return repr(result)
+
+
 def function_values(history: History, function: Callable[[Any], object]) -> Ints:
     """A hash of what `function` returns for the text before each position, (n,)."""
     text = _spell_out(history)
     begins = np.maximum(history.positions - SYMBOLS_FOR_FUNCTION, history.starts)
     spans = zip(begins.tolist(), history.positions.tolist())
-    results = [repr(function(text[begin:end])) for begin, end in spans]
+    results = [_as_text(function(text[begin:end])) for begin, end in spans]
     hash_of = {result: hash_text(result) for result in set(results)}
     return np.array([hash_of[result] for result in results], np.uint64)
 

@@ -7,6 +7,7 @@ __all__ = ['MOST_TEMPLATES', 'Template', 'parts_of', 'is_recent', 'default_templ
 
 # %% ../../../nbs/internals/lm/loglinear/templates.ipynb #650a68e8
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -31,7 +32,7 @@ class Template:
             of symbols so far. With the part `recent`, as in `"recent s1 s2"`, it is
             counted in the text being read, not in the training text. Or a function
             that returns text or numbers, given the last 100 symbols as a string or,
-            in a model of tokens, as a list.
+            in a model of tokens, as a list. At the start of a string there are none.
         family: The heading that it is listed under; `"custom"` by default.
 
     Example:
@@ -160,9 +161,12 @@ def as_templates(templates: Iterable[Template]) -> list[Template]:
         raise ValueError(
             f"templates must be a list of Template objects, not {templates!r:.60}"
         )
-    names = {item.name for item in items}
-    if len(names) < len(items) or len(items) > MOST_TEMPLATES:
-        raise ValueError(
-            f"templates must have distinct names, and number at most {MOST_TEMPLATES}"
-        )
+    if len(items) > MOST_TEMPLATES:
+        raise ValueError(f"templates must number at most {MOST_TEMPLATES}")
+    for name, count in Counter(item.name for item in items).items():
+        if count > 1:
+            raise ValueError(
+                "templates must have distinct names, counting any default ones, "
+                f"but {count} are called {name!r:.40}"
+            )
     return items
