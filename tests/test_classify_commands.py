@@ -261,3 +261,9 @@ def test_space_around_a_text_changes_nothing():
     padded = charlm.TextClassifier().fit(SURNAMES.text + " ", SURNAMES.label)
     expected = model.predict_proba(["Rossi", "Rossi"])
     np.testing.assert_allclose(padded.predict_proba(["Rossi ", "\tRossi"]), expected)
+
+
+def test_cross_validation_counts_the_gaps_of_the_whole_file(cli):
+    rows = [f"{i or ''},{i % 3},{'ab'[i % 2]}" for i in range(20)]
+    result = cli("classify", "evaluate", "-", stdin="\n".join(["u,v,label", *rows]))
+    assert "in 1 of 20 rows" in result.err

@@ -76,12 +76,12 @@ def test_a_template_may_have_the_name_of_another_source():
 
 
 def test_the_order_of_a_set_that_a_template_returns_does_not_matter():
-    def reversed_set(text):
-        return set(text[::-1])
+    def rotated_set(text):
+        return set(text[1:] + text[:1])
 
     names = charlm.datasets.load("first-names")[:100]
     losses = [
         charlm.LogLinearLM([charlm.Template("letters", letters)]).fit(names).loss(names)
-        for letters in (set, reversed_set)
+        for letters in (set, rotated_set)
     ]
     assert losses[0] == losses[1]

@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 import click
 import numpy as np
+import pandas as pd
 from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 
 from ..classify.base import Classifier
+from ..classify.columns import find_gaps, missing_message
 from ..classify.labels import label_positions
 from ..classify.near_duplicates import group_near_duplicates
 from charlm.cli.classifiers import (
@@ -77,6 +79,8 @@ def cross_validated(recipe: ClassifierRecipe, examples: Labelled) -> Outcomes:
     """The outcomes of all the folds, one after another."""
     inputs = examples.inputs
     labels = np.array(examples.labels)
+    if isinstance(inputs, pd.DataFrame) and (gaps := find_gaps(inputs)):
+        raise ValueError(missing_message(gaps))  # a fit would count only its own rows
     if isinstance(inputs, list):
         _, positions = np.unique(labels, return_inverse=True)
         groups = group_near_duplicates(inputs, positions)
