@@ -22,6 +22,7 @@ FORMS = {
     "wrapped twice": json.dumps({"data": {"people": PEOPLE}}),
     "columns": json.dumps(pd.DataFrame(PEOPLE).to_dict("list")),
     "pandas' default": pd.DataFrame(PEOPLE).to_json(),
+    "pandas' split": pd.DataFrame(PEOPLE).to_json(orient="split"),
     "rows": json.dumps([list(PEOPLE[0]), *(list(each.values()) for each in PEOPLE)]),
 }
 
@@ -71,7 +72,31 @@ def test_no_other_column_stands_in_for_nested_names_or_labels(saved):
     assert charlm.read_strings(path, "city")[0] == "Adaville"
 
 
-@pytest.mark.parametrize("text", ['["Ada", {"a": 1}]', '[{"name": {"first": "Ada"}}]'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '["Ada", {"a": 1}]',
+        '[{"name": {"first": "Ada"}}]',
+        '{"en": {"names": ["Ada", "Eve"]}, "it": {"names": ["Ugo", "Ida"]}}',
+    ],
+)
 def test_a_file_with_nothing_flat_is_refused(saved, text):
     with pytest.raises(ValueError, match="nested too deeply"):
         charlm.read_strings(saved(text))
+
+
+@pytest.mark.parametrize("keys", ["0123", "wxyz"])
+def test_records_may_be_keyed(saved, keys):
+    path = saved(json.dumps(dict(zip(keys, PEOPLE))))
+    assert charlm.read_strings(path) == NAMES
+    assert charlm.read_strings(path, 1) == list(keys)
+
+
+@pytest.mark.parametrize("flat", ["type", "id"])
+def test_a_type_or_an_id_is_not_taken_for_the_strings(saved, flat):
+    rows = [
+        {flat: "user" if flat == "type" else i, "attributes": {"name": name}}
+        for i, name in enumerate(NAMES)
+    ]
+    with pytest.raises(ValueError, match=f"column 'attributes'.* column='{flat}'"):
+        charlm.read_strings(saved(json.dumps(rows)))

@@ -85,9 +85,15 @@ def strings_column(sheet: Sheet, taken: Collection[Column] = ()) -> Column:
     """The column of strings or texts, if the user has not named it."""
     if len(sheet.columns) == 1 or not any(column.cells for column in sheet.columns):
         return sheet.columns[0]
-    taken = [*taken, *_nested_columns(sheet)]
+    nested = _nested_columns(sheet)
+    taken = [*taken, *nested]
     data = data_columns(sheet, taken)
     texts = [column for column in data if not column.is_numeric]
+    likely = [c for c in texts if c.is_headed(STRING_HEADERS) or not c.is_repetitive]
+    if nested and not likely:
+        flat = next(column for column in sheet.columns if column not in nested)
+        remedy = ("column", flat.title, "or the like to read a flat one")
+        raise _nested_error(sheet, nested[0], remedy)
     any_texts = [c for c in sheet.columns if c.cells and not c.is_numeric]
     chosen = _first_alone(
         [column for column in texts if column.is_headed(STRING_HEADERS)],
