@@ -7,7 +7,7 @@ __all__ = ['LARGEST_LOG', 'Entries', 'ArpaTables', 'fill_tables', 'arpa_proposal
 
 # %% ../../nbs/internals/lm/arpa.ipynb #66c5f4b0
 from collections.abc import Iterable
-from typing import NamedTuple, NoReturn, Self
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -68,10 +68,10 @@ def arpa_proposal(tables: ArpaTables) -> Proposal:
     """The automaton that has these probabilities and weights."""
     # The contexts of one order are the n-grams of the order below.
     context_weights = [np.ones(1), *map(np.exp, tables.log_weights[:-1])]
-    levels = [
-        Smoothed(np.broadcast_to(0.0, len(log_probs)), weights, np.exp(log_probs))
-        for log_probs, weights in zip(tables.log_probs, context_weights)
-    ]
+    levels = []
+    for log_probs, weights in zip(tables.log_probs, context_weights):
+        no_shares = np.broadcast_to(0.0, len(log_probs))
+        levels.append(Smoothed(no_shares, weights, np.exp(log_probs)))
     automaton = link_automaton(tables.ngrams, levels)
     return Proposal(automaton, SeenNgrams(tables.ngrams), exact=True, has_shares=False)
 
@@ -84,11 +84,6 @@ class ArpaModel(BackoffModel):
     def __init__(self, tables: ArpaTables) -> None:
         self.tables = tables
         self.proposal = arpa_proposal(tables)
-
-    @classmethod
-    def from_entries(cls, alphabet: Alphabet, orders: list[Entries]) -> Self:
-        """The model of a file's entries, lowest order first."""
-        return cls(fill_tables(alphabet, orders))
 
     @property
     def alphabet(self) -> Alphabet:
