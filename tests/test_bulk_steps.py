@@ -3,6 +3,7 @@
 import gzip
 import io
 import sys
+from itertools import product
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from charlm.text.case import RULES, fold
 from charlm.text.corpus import prepare
 from charlm.text.fingerprints import fingerprint
 from charlm.text.sampling import SPELLING_BITS, hash_families
-from charlm.text.spelling import folded_tokens, spell
+from charlm.text.spelling import folded, folded_tokens, spell
 from charlm.text.streams import BLOCK_SYMBOLS
 
 # Tokens whose folding could depend on their neighbours, or that could be cut wrongly.
@@ -22,18 +23,38 @@ AWKWARD = ["ΟΔΟΣ", "Σ", "e", "\u0301", "i", "\u0307", "İ", "ß", "", "The"
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize("tokens", [AWKWARD, [*AWKWARD, "A\0Σ"], [""], []])
 def test_tokens_fold_together_as_they_do_alone(tokens, rule):
-    folded = folded_tokens(tokens, rule)
-    assert list(folded.values()) == [fold(token, rule) for token in tokens]
+    together = folded_tokens(tokens, rule)
+    assert list(together.values()) == [fold(token, rule) for token in tokens]
 
 
+@pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize(
-    "strings", [[AWKWARD, [], AWKWARD[::-1]], AWKWARD, [*AWKWARD, "\0"]]
+    "strings", [[AWKWARD, [], AWKWARD[::-1]], AWKWARD, [*AWKWARD, "\0"], ["Noè", "ÿ"]]
 )
-def test_a_family_is_the_top_of_a_fingerprint(strings):
-    corpus = prepare(strings, case="lower")
-    prints = fingerprint(corpus.stream, corpus.alphabet)
-    families = hash_families(spell(strings, "lower"))
+def test_a_spelling_folds_as_its_strings_do(strings, rule):
+    afterwards, at_once = folded(spell(strings, "keep"), rule), spell(strings, rule)
+    assert np.array_equal(afterwards.codes, at_once.codes)
+    assert afterwards.symbols == at_once.symbols
+
+
+@pytest.mark.parametrize("strings", [AWKWARD, [*AWKWARD, "\0"]])
+def test_a_family_is_the_top_of_a_caseless_fingerprint(strings):
+    corpus = prepare(strings, case="keep")
+    prints = fingerprint(corpus.stream, corpus.alphabet, caseless=True)
+    families = hash_families(spell(strings, "keep"))
     assert np.array_equal(families.hashes, prints >> SPELLING_BITS)
+    assert families.lengths.tolist() == list(map(len, strings))
+
+
+def test_lists_of_tokens_are_one_family_only_if_equal_but_for_case():
+    words = ["".join(letters) for letters in product("abA", repeat=2)] + [
+        "ΟΔΟΣ",
+        "οδος",
+    ]
+    strings = [list(tokens) for n in range(4) for tokens in product(words, repeat=n)]
+    hashes = hash_families(spell(strings, "keep")).hashes.tolist()
+    caseless = [" ".join(string).casefold() for string in strings]
+    assert len(set(zip(hashes, caseless))) == len(set(hashes)) == len(set(caseless))
 
 
 def test_a_stream_of_several_blocks_is_numbered_whole():

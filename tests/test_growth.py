@@ -32,9 +32,7 @@ def test_merged_strings_keep_their_order_weights_and_families():
     rows = np.random.default_rng(0).choice([*NAMES, *map(str.upper, NAMES)], 5_000)
     merged = hashed(WeightedStrings(rows.tolist())).merged()
     assert list(zip(*merged)) == list(Counter(rows.tolist()).items())
-    assert np.array_equal(
-        merged.families, hash_families(spell(merged.strings, "lower"))
-    )
+    assert np.array_equal(merged.families, hash_families(spell(merged.strings, "keep")))
 
 
 @pytest.mark.parametrize("weight", [None, 0.5])

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 
 from ..core.limits import LONGEST_STRING
 from .record import Record
+from ..text.spelling import count_character
 from ..text.strings import nfc
 
 # %% ../../nbs/internals/io/decoding.ipynb #fd075f01
@@ -32,7 +33,10 @@ def detect_encoding(data: bytes, record: Record) -> str:
 
     data = data.rstrip(f"\r\n{CTRL_Z}".encode())
     encoding = chardet.detect(
-        data, max_bytes=len(data), exclude_encodings=RARE_ENCODINGS
+        data,
+        max_bytes=len(data),
+        prefer_superset=True,
+        exclude_encodings=RARE_ENCODINGS,
     )["encoding"]
     if encoding != "utf-8" and _is_damaged_utf8(data):
         return "utf-8"
@@ -81,7 +85,7 @@ def decoded(blocks: Iterable[bytes], record: Record) -> Iterator[str]:
             raise _undecodable(error, line, record) from None
 
         text = newlines.decode(text, final=not block)
-        line += text.count("\n")
+        line += count_character(text, "\n")
         yield text.replace("\ufeff", "").replace(CTRL_Z, "")
 
 # %% ../../nbs/internals/io/decoding.ipynb #6c6c7c99

@@ -104,13 +104,14 @@ def _unigram_section(graph: Graph, n_words: int) -> Section:
 # %% ../../nbs/internals/ngram/arpa_writer.ipynb #201d234a
 def _longer_sections(graph: Graph, n_words: int) -> Iterator[Section]:
     """The sections of orders 2 and up."""
-    ngrams = _words_as_contexts(graph, n_words)[:, None]
+    narrowest = np.min_scalar_type(n_words)
+    ngrams = _words_as_contexts(graph, n_words)[:, None].astype(narrowest)
     for order in track(range(2, graph.order + 1), "writing"):
         arcs = arcs_of_order(graph, order)
         states = graph.keys[arcs] // graph.size
         context_lines = states - states_of_depth(graph, order).start
         contexts = ngrams.take(context_lines, axis=0)  # (lines, order - 1)
-        ngrams = np.hstack([contexts, graph.symbol[arcs, None]])
+        ngrams = np.hstack([contexts, graph.symbol[arcs, None].astype(narrowest)])
 
         log_weights = None
         if order < graph.order:

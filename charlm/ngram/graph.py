@@ -6,6 +6,7 @@
 __all__ = ['UNIFORM', 'EMPTY_CONTEXT', 'START', 'start_state', 'Graph', 'arcs_of', 'states_of_depth', 'arcs_of_order']
 
 # %% ../../nbs/internals/ngram/graph.ipynb #c9f03862
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -67,7 +68,7 @@ class Graph:
     @cached_property
     def depth(self) -> Ints:
         """For each state, the order of its arcs: its context's length, plus one."""
-        return _count_fallbacks(self.fallback)
+        return _depths(self.fallback)
 
     @cached_property
     def index(self) -> KeyIndex:
@@ -75,14 +76,15 @@ class Graph:
         return KeyIndex(self.keys)
 
 # %% ../../nbs/internals/ngram/graph.ipynb #3a5adc8a
-def _count_fallbacks(fallback: Ints) -> Ints:
+def _depths(fallback: Ints) -> Ints:
     """For each state, how many fallbacks lead from it to the uniform state."""
-    steps = np.zeros(len(fallback), np.uint8)
-    reached: Ints = np.arange(len(fallback))
-    while reached[-1] != UNIFORM:
-        steps += reached != UNIFORM
-        reached = fallback.take(reached)
-    return steps
+    depths = np.zeros(len(fallback), np.uint8)
+    first = EMPTY_CONTEXT
+    while first < len(fallback):
+        depths[first:] += 1
+        # The next depth begins with the first state that falls back into this one.
+        first = bisect_left(fallback.data, first, lo=first)
+    return depths
 
 # %% ../../nbs/internals/ngram/graph.ipynb #d4b44681
 def arcs_of(graph: Graph, states: Ints) -> tuple[Ints, Ints]:

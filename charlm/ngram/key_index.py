@@ -48,7 +48,9 @@ SIGN_BIT = 63
 def _find_in_bitmap(bitmap: Ints, queries: Ints) -> tuple[Ints, Bools]:
     """The row of each query, and whether it is missing."""
     words = bitmap.take(queries >> GROUP_SHIFT, mode="clip")
-    up_to_query = words << (SIGN_BIT - (queries & PLACE_MASK))
+    shifts = queries & PLACE_MASK
+    np.subtract(SIGN_BIT, shifts, out=shifts)
+    up_to_query = np.left_shift(words, shifts, out=shifts)
     rows = np.right_shift(words, GROUP_SIZE, out=words)
     rows += np.bitwise_count(up_to_query.view(np.uint64))
     missing = up_to_query >= 0

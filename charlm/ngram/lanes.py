@@ -28,10 +28,8 @@ def states_at(graph: Graph, stream: Ints, at: Ints) -> Ints:
     return states
 
 # %% ../../nbs/internals/ngram/lanes.ipynb #499aae6d
-MOST_LANES = (
-    32_768  # the most that advance together, so that their arrays fit the cache
-)
-LONGEST_LANE = 64  # symbols; by then the run-up is a small part of the work
+MOST_LANES = 32_768  # that advance together, so that their arrays fit the cache
+LONGEST_LANE = 63  # symbols; at 64, a column's entries would compete for the cache
 LANES_PER_ROOT = 8  # a stream of n symbols wants 8 √n lanes
 
 
@@ -49,14 +47,15 @@ def _cut_lanes(stream: Ints, length: int, run_up: int) -> Ints:
     return sliding_window_view(padded, run_up + length)[::length]
 
 # %% ../../nbs/internals/ngram/lanes.ipynb #02579821
-def _walk_lanes(graph: Graph, lanes: Ints) -> Floats:
-    """The log-probability of each symbol of `lanes`, in the same shape."""
+def _walk_lanes(graph: Graph, lanes: Ints, log_probs: Floats) -> None:
+    """Fill `log_probs`, (lanes, length), with the scores after each lane's run-up."""
     by_time = np.ascontiguousarray(lanes.T)
-    log_probs = np.empty(by_time.shape)
+    run_up = len(by_time) - log_probs.shape[1]
     states: Ints = np.full(len(lanes), start_state(graph.order))
-    for time, symbols in enumerate(by_time):
-        log_probs[time], states = step(graph, states, symbols)
-    return log_probs.T
+    for symbols in by_time[:run_up]:
+        _, states = step(graph, states, symbols)
+    for time, symbols in enumerate(by_time[run_up:]):
+        log_probs[:, time], states = step(graph, states, symbols)
 
 # %% ../../nbs/internals/ngram/lanes.ipynb #4741afe3
 ARCS_WORTH_THREADS = 200_000
@@ -73,7 +72,7 @@ def score_stream(graph: Graph, stream: Ints) -> Floats:
 
     def score_block(first: int) -> None:
         block = slice(first, first + lanes_per_block)
-        log_probs[block] = _walk_lanes(graph, lanes[block])[:, run_up:]
+        _walk_lanes(graph, lanes[block], log_probs[block])
 
     firsts = range(0, len(lanes), lanes_per_block)
     worthwhile = len(graph.keys) > ARCS_WORTH_THREADS

@@ -25,8 +25,9 @@ def keep_rows(tables: Iterable[Table], masks: Iterable[Bools]) -> list[Table]:
     kept = []
     new_row = np.zeros(1, np.int64)  # the empty context stays where it is
     for table, mask in zip(tables, masks):
-        context = new_row[table.context[mask]]
-        kept.append(Table(context, table.symbol[mask], table.count[mask]))
+        rows = np.flatnonzero(mask)
+        context = new_row.take(table.context.take(rows))
+        kept.append(Table(context, table.symbol.take(rows), table.count.take(rows)))
         new_row = mask.cumsum() - 1
     return kept
 

@@ -16,24 +16,29 @@ from ..core.types import Floats, Ints
 from .graph import UNIFORM, Graph, arcs_of, start_state
 
 # %% ../../nbs/internals/ngram/walking.ipynb #20b46efc
-def step(graph: Graph, states: Ints, symbols: Ints) -> tuple[Floats, Ints]:
-    """Read one symbol in each state. Both are (n,).
-
-    Returns the log-probability of each symbol, and the state that follows it.
-    """
-    arcs, missing = graph.index.find(states * graph.size + symbols)
-    log_probs = graph.log_prob.take(arcs)
-    targets = graph.target.take(arcs)
+def _find_arcs(graph: Graph, states: Ints, symbols: Ints) -> tuple[Ints, Floats]:
+    """The arc that reads each symbol, and the sum of log γ on the way to it."""
+    keys = states * graph.size
+    keys += symbols
+    arcs, missing = graph.index.find(keys)
+    paid = np.zeros(len(arcs))
 
     missed = missing.nonzero()[0]
     if len(missed):
         stuck = states.take(missed)
         fallbacks = graph.fallback.take(stuck)
-        unread = symbols.take(missed)
-        shorter_log_probs, shorter_targets = step(graph, fallbacks, unread)
-        log_probs[missed] = graph.log_weight.take(stuck) + shorter_log_probs
-        targets[missed] = shorter_targets
-    return log_probs, targets
+        arcs[missed], paid_later = _find_arcs(graph, fallbacks, symbols.take(missed))
+        paid[missed] = graph.log_weight.take(stuck) + paid_later
+    return arcs, paid
+
+
+def step(graph: Graph, states: Ints, symbols: Ints) -> tuple[Floats, Ints]:
+    """Read one symbol in each state. Both are (n,).
+
+    Returns the log-probability of each symbol, and the state that follows it.
+    """
+    arcs, paid = _find_arcs(graph, states, symbols)
+    return paid + graph.log_prob.take(arcs), graph.target.take(arcs)
 
 # %% ../../nbs/internals/ngram/walking.ipynb #9728195c
 def next_log_probs(graph: Graph, states: Ints) -> Floats:

@@ -6,9 +6,9 @@
 __all__ = ['UNKNOWN_WORD', 'WeightedStrings', 'HashedStrings', 'hashed', 'weighted_strings', 'Corpus', 'prepare']
 
 # %% ../../nbs/internals/text/corpus.ipynb #7084ed19
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, compress
 from typing import Any, NamedTuple
 
@@ -30,7 +30,7 @@ from charlm.text.sampling import (
     hash_families,
     sample_limit,
 )
-from .spelling import Spelling, folded_tokens, spell
+from .spelling import Spelling, folded, spell
 from charlm.text.strings import (
     are_lines,
     as_strings,
@@ -130,7 +130,7 @@ class HashedStrings(WeightedStrings):
 def hashed(data: WeightedStrings, families: Families | None = None) -> HashedStrings:
     """`data` with its families, which are worked out unless they are given."""
     result = HashedStrings(*data)
-    result.families = families or hash_families(spell(data.strings, "lower"))
+    result.families = families or hash_families(spell(data.strings, "keep"))
     return result
 
 # %% ../../nbs/internals/text/corpus.ipynb #c233a578
@@ -222,22 +222,6 @@ class Corpus:
         return unit_of(self.glance.weights)
 
 # %% ../../nbs/internals/text/corpus.ipynb #a8ce4f46
-def _speller(strings: Sequence[Text]) -> Callable[[str], Spelling]:
-    """A function from a rule to the spelling of `strings`, which repeats no work."""
-    spelled = cache(lambda rule: spell(strings, rule))
-
-    @cache
-    def spelling_under(rule: str) -> Spelling:
-        if isinstance(strings[0], str):
-            return spelled(rule if rule in ("keep", "UPPER") else "lower")
-        written = spelled("keep")
-        if rule == "keep":
-            return written
-        return replace(written, tokens=folded_tokens(written.symbols.values(), rule))
-
-    return spelling_under
-
-# %% ../../nbs/internals/text/corpus.ipynb #31932b30
 def prepare(
     strings: Iterable[Text],
     weights: ArrayLike | None = None,
@@ -252,20 +236,20 @@ def prepare(
     """
     data = weighted_strings(strings, weights)
     tokens = not isinstance(data.strings[0], str)
-    spelling_under = _speller(data.strings)
+    written = spell(data.strings, "keep")
     if glance is None:
         if len(data.strings) > FAMILIES_IN_GLANCE:
-            data = hashed(data, hash_families(spelling_under("lower")))
+            data = hashed(data, hash_families(written))
         glance = data.glance()
     rule = choose_rule(glance.strings, case)
 
     if symbols is None:
-        spelling = listing = spelling_under(rule)
+        spelling = listing = folded(written, rule)
     else:
         given = _given_symbols(symbols, tokens)
         if case == "auto" and _folding_merges(given, rule):
             rule = "keep"
-        spelling = spelling_under(rule)
+        spelling = folded(written, rule)
         # Fold them as data of the same kind: one string of all the tokens, or a
         # string for each character.
         as_data: Sequence[Text] = [given] if tokens else given

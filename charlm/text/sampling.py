@@ -14,11 +14,24 @@ import numpy as np
 from ..core.runs import distinct
 from ..core.types import Bools, Ints
 from .alphabet import Alphabet
-from .fingerprints import hash_strings, values_of
-from .spelling import Spelling
+from .fingerprints import fingerprint, hash_strings
+from .hashing import mix
+from .spelling import Spelling, spell
 from .streams import string_spans
 
-# %% ../../nbs/internals/text/sampling.ipynb #f225de5b
+# %% ../../nbs/internals/text/sampling.ipynb #5cf75dda
+def _caseless_hashes(written: Spelling) -> Ints:
+    """A hash of each string that ignores letter case, (strings,)."""
+    symbols = tuple(written.symbols.values())
+    if written.tokens is None:
+        alphabet = Alphabet(symbols)
+        return fingerprint(alphabet.number(written), alphabet, caseless=True)
+    by_code = ["", *symbols]  # the boundary's code is 0
+    token_hashes = _caseless_hashes(spell(by_code, "keep"))
+    values = mix(np.zeros_like(token_hashes), token_hashes)
+    return hash_strings(written.codes, values)
+
+# %% ../../nbs/internals/text/sampling.ipynb #b1bb0e26
 SPELLING_BITS = 24  # of 64; saved models fix this number
 HIGHEST_HASH = (1 << (64 - SPELLING_BITS)) - 1
 
@@ -34,15 +47,10 @@ class Families(NamedTuple):
         return Families(self.hashes[chosen], self.lengths[chosen])
 
 
-def hash_families(lower_case: Spelling) -> Families:
-    """The families of strings that were spelled under the rule "lower"."""
-    symbols = tuple(lower_case.symbols.values())
-    stream = lower_case.codes  # tokens' codes run from 1, as ids do
-    if lower_case.tokens is None:
-        stream = Alphabet(symbols).number(lower_case)
-    _, sizes = string_spans(stream)
-    prints = hash_strings(stream, values_of(symbols))
-    return Families(prints >> SPELLING_BITS, sizes - 1)
+def hash_families(written: Spelling) -> Families:
+    """The families of strings that were spelled under the rule "keep"."""
+    _, sizes = string_spans(written.codes != written.boundary)
+    return Families(_caseless_hashes(written) >> SPELLING_BITS, sizes - 1)
 
 # %% ../../nbs/internals/text/sampling.ipynb #32138a50
 FAMILIES_IN_GLANCE = 1_000

@@ -46,7 +46,7 @@ class HashedWeights:
     @classmethod
     def of(cls, strings: Sequence[Text], totals: Floats | None) -> Self:
         """From the distinct strings of a glance, and their weights."""
-        families = hash_families(spell(strings, "lower")).hashes
+        families = hash_families(spell(strings, "keep")).hashes
         texts = (s if isinstance(s, str) else "\0".join(s) for s in strings)
         spellings = hash_texts(texts)
         keys = (families << SPELLING_BITS) | (spellings % 2**SPELLING_BITS)
