@@ -31,14 +31,15 @@ def sort_with_places(keys: Ints) -> tuple[Ints, Ints]:
     """`keys`, (n,), in order, and the place that each had."""
     place_bits = len(keys).bit_length()
     part_bits = KEY_BITS - place_bits
-    places: Ints = np.arange(len(keys))
+    in_order: Ints = np.arange(len(keys))
+    places = in_order
     lowest, highest = int(keys.min(initial=0)), int(keys.max(initial=0))
     for shift in range(0, (highest - lowest).bit_length(), part_bits):
         packed = np.subtract(keys, lowest, dtype=np.int64)
         packed >>= shift
         packed &= (1 << part_bits) - 1
         packed <<= place_bits
-        packed |= np.arange(len(keys))
+        packed |= in_order
         packed.sort()
         packed &= (1 << place_bits) - 1
         keys = keys.take(packed)

@@ -26,9 +26,9 @@ from ..ngram.counts import Counts, count_ngrams
 from ..ngram.merging import add_up
 from ..ngram.smoothing import KneserNey, Smoother
 from ..ngram.vocabulary import cut_corpus, cut_counts
-from ..text.batches import Sample
+from ..text.batches import Sample, in_bulk
 from ..text.case import CASES
-from ..text.corpus import Corpus, WeightedStrings, prepare
+from ..text.corpus import Corpus, WeightedStrings, prepare, weighted_strings
 from ..text.strings import nfc
 from ..text.unit import HashedWeights
 
@@ -61,26 +61,17 @@ class NGramSettings:
         """Encode some strings, under the rule and the unit of `whole`."""
         return prepare(*part, self.symbols, whole.alphabet.case, whole.glance)
 
-    def merged_sample(self, corpus: Corpus) -> Corpus:
-        """A sample of `corpus`, with each string once."""
-        sample = corpus.data.sample().merged()
-        if len(sample.strings) == len(corpus.strings):
-            return corpus
-        part = self.prepare_part(sample, corpus)
-        if corpus.weights is None and part.weights is not None:
-            repeats = cast(Floats, part.weights.astype(np.int64))  # counts stay whole
-            return replace(part, data=WeightedStrings(part.strings, repeats))
-        return part
-
-    def best_order(self, sample: Corpus) -> int:
-        """The order that best predicts held-out strings of a merged sample."""
-        return choose_order(cut_corpus(sample, self.min_count), self.smoothing)
+    def best_order(self, sample: WeightedStrings, whole: Corpus) -> int:
+        """The order that best predicts held-out strings of a merged `sample`."""
+        has_all = len(sample.strings) == len(whole.strings)
+        corpus = whole if has_all else self.prepare_part(sample, whole)
+        return choose_order(cut_corpus(corpus, self.min_count), self.smoothing)
 
     def order_for(self, corpus: Corpus) -> int:
         """The order that was asked for, or else the best for `corpus`."""
         if self.order is not None:
             return self.order
-        return self.best_order(self.merged_sample(corpus))
+        return self.best_order(corpus.data.sample().merged(), corpus)
 
     def decide(self, sample: WeightedStrings) -> tuple[Corpus, int]:
         """A corpus with the rule and unit that `sample` calls for, and the order."""
@@ -154,6 +145,15 @@ def count_corpus(settings: NGramSettings, corpus: Corpus, order: int) -> Counted
     return settings.counted(_count(corpus, order), order, record_of(corpus))
 
 # %% ../../nbs/internals/lm/ngram_fitting.ipynb #dd71d336
+def _prepare_merged(settings: NGramSettings, data: WeightedStrings) -> Corpus:
+    """`data` as a corpus that has each string once."""
+    corpus = settings.prepare(*data.merged())
+    if data.weights is None and corpus.weights is not None:
+        repeats = cast(Floats, corpus.weights.astype(np.int64))  # counts stay whole
+        return replace(corpus, data=WeightedStrings(corpus.strings, repeats))
+    return corpus
+
+# %% ../../nbs/internals/lm/ngram_fitting.ipynb #764ce130
 WEIGHTED_COST = 3  # times as long, to count a symbol that has a weight
 
 
@@ -161,15 +161,17 @@ def fit_strings(
     settings: NGramSettings, strings: Iterable[Text], weights: ArrayLike | None
 ) -> Counted:
     """The whole fit, to strings that are all in memory."""
-    corpus = settings.prepare(strings, weights)
     if settings.order is not None:
+        corpus = settings.prepare(strings, weights)
         return count_corpus(settings, corpus, settings.order)
-    sample = settings.merged_sample(corpus)
-    order = settings.best_order(sample)
-    has_all = corpus.data.sample() is corpus.data
-    is_quicker = WEIGHTED_COST * len(sample.stream) < len(corpus.stream)
-    counts = _count(sample if has_all and is_quicker else corpus, order)
-    return settings.counted(counts, order, record_of(corpus))
+
+    data = weighted_strings(strings, weights)
+    corpus = _prepare_merged(settings, data)
+    order = settings.best_order(corpus.data.sample(), corpus)
+    n_distinct = len(corpus.strings)
+    if n_distinct < len(data.strings) < WEIGHTED_COST * n_distinct:
+        corpus = settings.prepare_part(data, corpus)
+    return count_corpus(settings, corpus, order)
 
 # %% ../../nbs/internals/lm/ngram_fitting.ipynb #fd8dc3a0
 class _Totals(NamedTuple):
@@ -216,7 +218,7 @@ def count_batches(
         return fit_strings(settings, *sample.part)
     sampled, order = settings.decide(sample.part)
 
-    with closing(_worth_counting(batches, sample.total)) as parts:
+    with closing(_worth_counting(in_bulk(batches), sample.total)) as parts:
         corpora = (settings.prepare_part(part, sampled) for part in parts)
         totals = (_totals_of(corpus, order) for corpus in corpora)
         counts, summary = add_up(totals, _Totals.plus, _Totals.size)

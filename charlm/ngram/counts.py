@@ -77,7 +77,7 @@ def _window_weights(weights: Floats, ends: Ints, start: int, stop: int) -> Float
     return np.repeat(weights, windows_in_chunk)
 
 # %% ../../nbs/internals/ngram/counts.ipynb #0ea2383b
-CHUNK = 1 << 23  # windows, whose keys take 64 MB
+CHUNK = 1 << 24  # windows, whose keys take 128 MB
 
 
 def count_ngrams(

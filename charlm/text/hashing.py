@@ -36,7 +36,7 @@ def hash_texts(texts: Iterable[str]) -> Ints:
 # %% ../../nbs/internals/text/hashing.ipynb #db16ba8b
 _BASE = 0xD1342543DE82EF95
 _INVERSE_BASE = pow(_BASE, -1, 2**64)
-_CACHED_POWERS = 2**17  # twice `streams.BLOCK_SYMBOLS`, since a block can run over
+_CACHED_BITS = 17  # twice `streams.BLOCK_SYMBOLS`, since a block can run over
 
 
 def _compute_powers(base: int, n: int) -> Ints:
@@ -45,15 +45,14 @@ def _compute_powers(base: int, n: int) -> Ints:
     return factors.cumprod()
 
 
-@cache
-def _cached_powers(base: int) -> Ints:
-    return _compute_powers(base, _CACHED_POWERS)
+_cached_powers = cache(_compute_powers)
 
 
 def _powers(base: int, n: int) -> Ints:
     """`base` to each power from 0 to `n - 1`, modulo 2**64, (n,)."""
-    if n <= _CACHED_POWERS:
-        return _cached_powers(base)[:n]
+    bits = n.bit_length()
+    if bits <= _CACHED_BITS:
+        return _cached_powers(base, 2**bits)[:n]
     return _compute_powers(base, n)
 
 # %% ../../nbs/internals/text/hashing.ipynb #1c504551
