@@ -46,7 +46,8 @@ def test_a_list_of_repeats_is_counted_alike_when_its_order_is_chosen(weight):
     for ours, theirs in zip(chosen.counts.tables, given.counts.tables, strict=True):
         assert ours.count.dtype == theirs.count.dtype
         assert np.array_equal(ours.count, theirs.count)
-    assert chosen.record.strings.strings == rows
+    remembered = dict(zip(*chosen.record.strings))
+    assert remembered == dict(zip(*given.record.strings.merged()))
 
 
 def test_each_of_many_parts_is_added_only_a_few_times():

@@ -28,7 +28,13 @@ from ..ngram.smoothing import KneserNey, Smoother
 from ..ngram.vocabulary import cut_corpus, cut_counts
 from ..text.batches import Sample, in_bulk
 from ..text.case import CASES
-from ..text.corpus import Corpus, WeightedStrings, prepare, weighted_strings
+from charlm.text.corpus import (
+    Corpus,
+    WeightedStrings,
+    corpus_of,
+    prepare,
+    weighted_strings,
+)
 from ..text.strings import nfc
 from ..text.unit import HashedWeights
 
@@ -145,13 +151,12 @@ def count_corpus(settings: NGramSettings, corpus: Corpus, order: int) -> Counted
     return settings.counted(_count(corpus, order), order, record_of(corpus))
 
 # %% ../../nbs/internals/lm/ngram_fitting.ipynb #dd71d336
-def _prepare_merged(settings: NGramSettings, data: WeightedStrings) -> Corpus:
-    """`data` as a corpus that has each string once."""
-    corpus = settings.prepare(*data.merged())
-    if data.weights is None and corpus.weights is not None:
-        repeats = cast(Floats, corpus.weights.astype(np.int64))  # counts stay whole
-        return replace(corpus, data=WeightedStrings(corpus.strings, repeats))
-    return corpus
+def _once_each(data: WeightedStrings) -> WeightedStrings:
+    """`data.merged()`, with integers for weights if they only count repeats."""
+    strings, weights = data.merged()
+    if data.weights is None and weights is not None:
+        weights = cast(Floats, weights.astype(np.int64))  # counts stay whole
+    return WeightedStrings(strings, weights)
 
 # %% ../../nbs/internals/lm/ngram_fitting.ipynb #764ce130
 WEIGHTED_COST = 3  # times as long, to count a symbol that has a weight
@@ -166,7 +171,7 @@ def fit_strings(
         return count_corpus(settings, corpus, settings.order)
 
     data = weighted_strings(strings, weights)
-    corpus = _prepare_merged(settings, data)
+    corpus = corpus_of(_once_each(data), settings.symbols, settings.case)
     order = settings.best_order(corpus.data.sample(), corpus)
     n_distinct = len(corpus.strings)
     if n_distinct < len(data.strings) < WEIGHTED_COST * n_distinct:

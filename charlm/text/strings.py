@@ -83,7 +83,7 @@ def _all_token_sequences(items: list[Text]) -> bool:
     kinds = set(map(type, items))
     if not all(issubclass(kind, _TOKEN_CONTAINERS) for kind in kinds):
         return False
-    return all(map(_all_str, items))
+    return _all_str(map("".join, items))
 
 # %% ../../nbs/internals/text/strings.ipynb #4d321032
 def _first_misfit(items: list[Text]) -> int:
