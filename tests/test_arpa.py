@@ -168,6 +168,7 @@ def test_reading_is_lenient(change, tmp_path):
         ("ngram 2=2\n", "", "orders must run"),
         ("ngram 3=1\n", "", "3-grams that its header does not list"),
         ("\\3-grams:\n-0.05\tthe the cat", "", "promises 1 3-grams, but it has 0"),
+        ("\\end", "\\2-grams:\n\\end", "two sections of 2-grams"),
         ("-0.6", "six", "malformed"),
         ("-0.6", "0.6", "entry 3 of its 1-grams"),
         ("cat </s>", "cat", "entry 2 of its 2-grams"),

@@ -102,12 +102,22 @@ def read_section(
     return Section(*(np.concatenate(arrays, axis=-1) for arrays in zip(*batches)))
 
 # %% ../../nbs/internals/io/arpa_sections.ipynb #15431a42
-def _check_count(section: Section, order: int, promised: int) -> None:
-    if len(section.log_probs) != promised:
-        raise Malformed(
-            f"its header promises {promised:,} {order}-grams, "
-            f"but it has {len(section.log_probs):,}"
-        )
+def _read_to_end(
+    parts: Iterator[Part], promised: dict[int, int], vocabulary: Vocabulary
+) -> dict[int, Section]:
+    """The section under each heading, by order."""
+    sections: dict[int, Section] = {}
+    for order, pieces in parts:
+        if order is None:
+            return sections
+        if order not in promised:
+            raise Malformed(f"it has {order}-grams that its header does not list")
+        if order in sections:
+            raise Malformed(f"it has two sections of {order}-grams")
+        sections[order] = read_section(pieces, order, vocabulary)
+        if order == 1:
+            vocabulary.index()
+    raise Malformed("it has no \\end\\ line, so it may be cut short")
 
 
 def read_sections(texts: Iterable[str]) -> tuple[list[str], list[Section]]:
@@ -118,19 +128,15 @@ def read_sections(texts: Iterable[str]) -> tuple[list[str], list[Section]]:
     parts = parts_of(texts)
     promised = read_header(parts)
     vocabulary = Vocabulary()
-    # An order with no n-grams need have no heading.
-    sections = {n: read_section([], n, vocabulary) for n in sorted(promised)}
-    for order, pieces in parts:
-        if order is None:
-            break
-        if order not in promised:
-            raise Malformed(f"it has {order}-grams that its header does not list")
-        sections[order] = read_section(pieces, order, vocabulary)
-        if order == 1:
-            vocabulary.index()
-    else:
-        raise Malformed("it has no \\end\\ line, so it may be cut short")
-
-    for order, section in sections.items():
-        _check_count(section, order, promised[order])
-    return vocabulary.words(), list(sections.values())
+    found = _read_to_end(parts, promised, vocabulary)
+    sections = []
+    for order in sorted(promised):
+        # An order with no n-grams need have no heading.
+        section = found.get(order) or read_section([], order, vocabulary)
+        if len(section.log_probs) != promised[order]:
+            raise Malformed(
+                f"its header promises {promised[order]:,} {order}-grams, "
+                f"but it has {len(section.log_probs):,}"
+            )
+        sections.append(section)
+    return vocabulary.words(), sections
