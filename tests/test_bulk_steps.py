@@ -13,7 +13,7 @@ from charlm.text.case import RULES, fold
 from charlm.text.corpus import prepare
 from charlm.text.fingerprints import fingerprint
 from charlm.text.sampling import SPELLING_BITS, hash_families
-from charlm.text.spelling import folded, folded_tokens, spell
+from charlm.text.spelling import fold_spelling, folded_tokens, spell
 from charlm.text.streams import BLOCK_SYMBOLS
 
 # Tokens whose folding could depend on their neighbours, or that could be cut wrongly.
@@ -32,7 +32,8 @@ def test_tokens_fold_together_as_they_do_alone(tokens, rule):
     "strings", [[AWKWARD, [], AWKWARD[::-1]], AWKWARD, [*AWKWARD, "\0"], ["Noè", "ÿ"]]
 )
 def test_a_spelling_folds_as_its_strings_do(strings, rule):
-    afterwards, at_once = folded(spell(strings, "keep"), rule), spell(strings, rule)
+    afterwards = fold_spelling(spell(strings, "keep"), rule)
+    at_once = spell(strings, rule)
     assert np.array_equal(afterwards.codes, at_once.codes)
     assert afterwards.symbols == at_once.symbols
 

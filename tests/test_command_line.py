@@ -92,6 +92,13 @@ def test_evaluate_on_a_test_file(cli, names):
     assert as_json(cli, "evaluate m --test test.txt")[0]["loss"] == expected
 
 
+def test_evaluate_counts_the_symbols_that_a_saved_model_lacks(cli):
+    cli("train", "-", "-o", "m", stdin="anna\nada\n")
+    assert "unknown" not in cli("evaluate", "m", "--test", "-", stdin="nada\n").err
+    told = cli("evaluate", "m", "--test", "-", stdin="ada\nанна\n").err
+    assert "unknown to the model: 4 of the 7 test symbols" in told
+
+
 @pytest.mark.parametrize("format", ["text", "csv", "json"])
 def test_users_text_cannot_steer_a_terminal(cli, format):
     hostile = "\x1b[2J\x9b\u202e[red]x"
@@ -158,7 +165,9 @@ def test_ctrl_c_ends_quietly():
     ) as process:
         assert "read 458" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
-        assert process.stderr.read().strip() == "" and process.wait() == 130
+        # Python notices a signal that came just before a read only when that ends.
+        _, told = process.communicate(timeout=60)
+        assert told.strip() == "" and process.returncode == 130
 
 
 def test_generate_passes_on_its_options(cli, names):

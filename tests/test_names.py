@@ -254,3 +254,14 @@ def test_a_capital_sigma_is_final_only_in_a_suffix(option, capitals, small):
 def test_a_shortfall_blames_the_list_only_if_it_took_something(pattern, message):
     with pytest.raises(ValueError, match=message):
         charlm.NGram(2).fit(["ada", "anna"]).generate(2, pattern=pattern)
+
+
+@pytest.mark.parametrize(
+    ("name", "prefix"),
+    [("Χριστος", "ΧΡΙΣ"), ("Νίκος", "Νίκο"), ("Weiß", "Wei"), ("Yıldız", "Y")],
+)
+def test_a_completion_is_spelled_as_the_list_spells_it(name, prefix):
+    model = charlm.NGram(8).fit([name, "Anna"], [9, 1])
+    assert model.alphabet.case == "Capitalised"
+    assert model.complete(prefix, 1) == [name]
+    assert next(iter(model.next_probs(prefix))) == name[len(prefix)]

@@ -1,5 +1,7 @@
 """Pruned ARPA files: what they keep, that they add up, and that KenLM agrees."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -100,7 +102,8 @@ def test_a_bad_threshold_is_named(name, value, tmp_path):
 def test_export_says_what_it_kept(cli):
     words = ["export", "-", "model.arpa", "--order", 7, "--prune-count"]
     told = cli(*words, "0,1,2", stdin="ab\nabc\n").err
-    assert "from 17 n-grams to 6 and order 2" in told and "stock" not in told
+    assert "from 19 n-grams to 8 and order 2" in told and "stock" not in told
+    assert "ngram 1=6\nngram 2=2\n" in Path("model.arpa").read_text()
     assert "--prune-count" in cli(*words, "few", stdin="ab\n").err
 
 

@@ -90,7 +90,7 @@ def terminal_widths(texts: Sequence[str]) -> list[int]:
         return list(map(len, texts))
     from wcwidth import wcswidth
 
-    return list(map(wcswidth, texts))
+    return [len(text) if text.isascii() else wcswidth(text) for text in texts]
 
 # %% ../../nbs/internals/cli/cells.ipynb #a6b9e8b9
 SIGNIFICANT_DIGITS = 3

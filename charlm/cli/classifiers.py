@@ -79,7 +79,7 @@ def open_classifier(path: str) -> Classifier:
     model = load(path)
     if not isinstance(model, TextClassifier | MatrixClassifier):
         raise ValueError(
-            f"{path} holds a {type(model).__name__}, "
+            f"{path} holds a model of type {type(model).__name__}, "
             "not a classifier of texts or tables"
         )
     return model

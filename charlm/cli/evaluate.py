@@ -11,11 +11,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
+import numpy as np
 
 from .files import check_plot, drawing
 from .hints import hint_at_tokens
 from .options import bundle, format_option, plot_option
-from .output import Format, Table, write_table
+from .output import Format, Table, note, write_table
 from charlm.cli.recipe import (
     Recipe,
     as_text,
@@ -25,6 +26,7 @@ from charlm.cli.recipe import (
 )
 from .sources import Reader, open_source, read_examples, reader_options
 from ..core.limits import HIGHEST_ORDER
+from ..core.types import Text
 from ..lm.display import describe
 from ..lm.model import LanguageModel
 from ..lm.selection import Trial, compare_fits, grouped_scores, make_folds
@@ -103,10 +105,20 @@ def plot_losses(table: Table, path: Path) -> None:
         plots.loss_by_order(pd.DataFrame(dict(table)), ax=ax)
 
 # %% ../../nbs/internals/cli/evaluate.ipynb #3e5541d0
+def _note_unknown(model: LanguageModel, strings: list[Text]) -> None:
+    stream = model.alphabet.encode(strings)
+    n_unknown = np.count_nonzero(stream == model.alphabet.unknown)
+    n_symbols = len(stream) - len(strings)  # without the ends
+    if n_unknown:
+        note(f"unknown to the model: {n_unknown:,} of the {n_symbols:,} test symbols")
+
+
 def score_saved(model: LanguageModel, held_out: WeightedStrings) -> Table:
     """One row, with the loss of a fitted model on `held_out`."""
     strings = [as_text(string, model) for string in held_out.strings]
-    scores = grouped_scores(model, weighted_strings(strings, held_out.weights))
+    data = weighted_strings(strings, held_out.weights)
+    scores = grouped_scores(model, data)
+    _note_unknown(model, data.strings)
     return {**describe([model]), "loss": [scores.loss], "se": [scores.error]}
 
 # %% ../../nbs/internals/cli/evaluate.ipynb #145ecd28

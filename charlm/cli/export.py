@@ -22,7 +22,7 @@ from ..core.overwriting import ARPA_FILE
 from ..lm.backoff import BackoffModel
 from ..lm.exporting import Pruning, write_arpa
 from ..lm.model import LanguageModel
-from ..ngram.graph import Graph
+from ..ngram.arpa_writer import line_counts
 
 # %% ../../nbs/internals/cli/export.ipynb #1626d1ea
 HIGHEST_ORDERS = {"KenLM": 6, "PocketSphinx": 5}
@@ -77,10 +77,6 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 # %% ../../nbs/internals/cli/export.ipynb #12735cfa
-def _n_ngrams(graph: Graph) -> int:
-    return len(graph.keys) - graph.size  # the uniform state's arcs are none
-
-
 def _as_backoff(model: LanguageModel) -> BackoffModel:
     if not isinstance(model, BackoffModel):
         raise ValueError("only an n-gram model can be written as ARPA")
@@ -106,7 +102,8 @@ def export(
 
     message = f"wrote {model!r} to {output}"
     if pruning.is_wanted:
-        kept, whole = _n_ngrams(written), _n_ngrams(model.automaton)
+        whole = sum(line_counts(model.alphabet, model.automaton))
+        kept = sum(line_counts(model.alphabet, written))
         message += f", pruned from {whole:,} n-grams to {kept:,}"
         if written.order < model.automaton.order:
             message += f" and order {written.order}"

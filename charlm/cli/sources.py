@@ -101,7 +101,8 @@ def _read_model(file: Input, source: str, reader: Reader) -> LanguageModel | Non
         model = getattr(saved, "model", saved)  # a detector's
         if not isinstance(model, LanguageModel):
             raise ValueError(
-                f"{source} holds a {type(model).__name__}, not a language model"
+                f"{source} holds a model of type {type(model).__name__}, "
+                "not a language model"
             )
         return model
     if file.is_arpa:

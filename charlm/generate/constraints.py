@@ -20,18 +20,13 @@ from .pieces import Piece, containing, ending_with, starting_with
 from .subsets import determinise
 from .words import lacking_all
 from ..text.alphabet import Alphabet
+from ..text.case import settle_sigma
 from ..text.spelling import read_symbols
 
 # %% auto #0
 __all__ = ['TEXT_OPTIONS', 'read_piece', 'acceptors_for', 'check_lengths', 'Constraints']
 
 # %% ../../nbs/internals/generate/constraints.ipynb #f04596ae
-def _with_last_sigma_settled(name: str, text: Text, alphabet: Alphabet) -> Text:
-    if isinstance(text, str) and text.endswith("Σ") and alphabet.case != "keep":
-        return text[:-1] + ("ς" if name == "suffix" else "σ")
-    return text
-
-
 def read_piece(name: str, text: Text | None, alphabet: Alphabet) -> Piece:
     """The symbol ids of a piece, which messages call `name`."""
     if not text:
@@ -41,7 +36,7 @@ def read_piece(name: str, text: Text | None, alphabet: Alphabet) -> Piece:
             f"the {name} is over {MOST_PATTERN_STATES:,} symbols long, "
             "which is the limit"
         )
-    text = _with_last_sigma_settled(name, text, alphabet)
+    text = settle_sigma(text, alphabet.case, ends_word=name == "suffix")
     symbols = read_symbols(alphabet.spell([text]))
     unseen = [symbol for symbol in symbols if symbol not in alphabet.ids]
     if unseen:

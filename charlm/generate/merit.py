@@ -10,6 +10,7 @@ __all__ = ['TELLING_ORDER', 'BRACKETS', 'GOOD', 'UNUSUAL', 'ODD', 'FRAGMENT', 'N
 # %% ../../nbs/internals/generate/merit.ipynb #f79f2ba0
 import numpy as np
 
+from ..core.runs import begins_run, sort_with_places
 from ..core.types import Bools, Floats, Ints
 from .source import Source
 from .summary import is_fragment
@@ -108,10 +109,11 @@ def borrowing_costs(stream: Ints, source: Source) -> Floats:
 # %% ../../nbs/internals/generate/merit.ipynb #f4a74867
 def ranks_within(groups: Ints) -> Ints:
     """How many earlier rows are in the same group as each row, (rows,)."""
-    order = groups.argsort(kind="stable")
-    ascending = groups[order]
+    ascending, rows = sort_with_places(groups)
+    places = np.arange(len(groups))
+    run_starts = np.maximum.accumulate(places * begins_run(ascending))
     ranks = np.empty(len(groups), int)
-    ranks[order] = np.arange(len(groups)) - ascending.searchsorted(ascending)
+    ranks[rows] = places - run_starts
     return ranks
 
 

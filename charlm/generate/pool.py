@@ -11,6 +11,7 @@ from functools import partial
 
 import numpy as np
 
+from ..core.runs import group_equal
 from ..core.types import Bools, Floats, Ints
 from .effort import draws_in_a_moment, effort_for
 from charlm.generate.merit import (
@@ -48,7 +49,8 @@ class Met:
     def first_meetings(self, stream: Ints) -> Ints:
         """The stream of those strings that were not met before. Now they have been."""
         prints = fingerprint(stream, self.alphabet, caseless=True)
-        distinct, first_rows = np.unique(prints, return_index=True)
+        first_rows, _ = group_equal(prints)
+        distinct = prints[first_rows]
         is_fresh = ~is_among(distinct, self.prints)
         self.prints = np.sort(np.append(self.prints, distinct[is_fresh]), kind="stable")
         is_kept = np.zeros(len(prints), bool)

@@ -10,6 +10,7 @@ __all__ = ['ZIP_SIGNATURE', 'GZIP_SIGNATURE', 'ARPA_HEADER', 'BinaryFile', 'BLOC
 import codecs
 import gzip
 import io
+import os
 import re
 import sys
 import zlib
@@ -171,6 +172,8 @@ def open_input(
 
     Messages call it `name`, or else by its path, and advise the `offered` options.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(f"expected the path of a file, not {type(path).__name__}")
     if not name:
         name = "stdin" if path == "-" else str(path)
     with ExitStack() as cleanup:

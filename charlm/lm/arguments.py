@@ -11,7 +11,7 @@ from typing import TypeVar, cast
 
 from ..core.types import Ints, Text
 from ..text.alphabet import Alphabet
-from ..text.case import fold
+from ..text.case import fold, settle_sigma
 from ..text.strings import are_lines, as_strings, is_open_file, without_line_ends
 
 # %% ../../nbs/internals/lm/arguments.ipynb #56481969
@@ -73,8 +73,10 @@ def one_or_many(
 # %% ../../nbs/internals/lm/arguments.ipynb #9fc1a7ef
 def encode_context(alphabet: Alphabet, prefix: Text | None) -> Ints:
     """The ids of `prefix`, (symbols,). None is the empty prefix."""
-    strings = [] if prefix is None else [one_string(alphabet, prefix)]
-    return alphabet.encode(strings)[:-1]
+    if prefix is None:
+        return alphabet.encode([])
+    prefix = settle_sigma(one_string(alphabet, prefix), alphabet.case, ends_word=False)
+    return alphabet.encode([prefix])[:-1]
 
 
 def folded(alphabet: Alphabet, string: Text) -> str | tuple[str, ...]:

@@ -5,6 +5,7 @@
 # %% ../../nbs/internals/lm/completing.ipynb #b8dc7c0a
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,7 @@ from ..generate.sampling import Walk, at_random, beam_search, draw_stream
 from .arguments import encode_context, folded
 from .generating import require_a_list
 from ..text.alphabet import Alphabet
-from ..text.case import restore
+from ..text.case import restore, settle_sigma
 from ..text.streams import BOUNDARY, take_strings
 
 if TYPE_CHECKING:
@@ -38,12 +39,12 @@ def walk_after(model: LanguageModel, prefix: Text | None) -> Walk:
 
 def with_prefix(alphabet: Alphabet, prefix: Text | None, endings: Ints) -> list[Text]:
     """Each string of the stream `endings`, with `prefix` before it."""
-    strings = alphabet.decode(endings)
     if prefix is None:
-        return strings
+        return alphabet.decode(endings)
+    beginning = folded(alphabet, settle_sigma(prefix, alphabet.case, ends_word=False))
+    still_folded = replace(alphabet, case="keep").decode(endings)
     join = list if alphabet.tokens else "".join
-    beginning = folded(alphabet, prefix)
-    wholes = [join([*beginning, *folded(alphabet, string)]) for string in strings]
+    wholes = [join([*beginning, *ending]) for ending in still_folded]
     return [restore(whole, alphabet.case) for whole in wholes]
 
 # %% ../../nbs/internals/lm/completing.ipynb #36b10368

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['START', 'END', 'UNKNOWN', 'EMPTY', 'LINES_AT_ONCE', 'word_for', 'symbol_for', 'Section', 'check_smoothed',
-           'arpa_chunks']
+           'line_counts', 'arpa_chunks']
 
 # %% ../../nbs/internals/ngram/arpa_writer.ipynb #524af151
 import re
@@ -142,6 +142,14 @@ def check_smoothed(graph: Graph) -> None:
         )
 
 
+def line_counts(alphabet: Alphabet, graph: Graph) -> list[int]:
+    """How many n-grams the file has of each order, from 1 up."""
+    n_words = len(alphabet.symbols) + len([START, END, UNKNOWN])
+    ranges = (arcs_of_order(graph, n) for n in range(2, graph.order + 1))
+    n_longer = [arcs.stop - arcs.start for arcs in ranges]
+    return [n_words, *(n_longer or [1])]
+
+
 def arpa_chunks(alphabet: Alphabet, graph: Graph) -> Iterator[bytes]:
     """The ARPA file of a model, in pieces."""
     check_smoothed(graph)
@@ -149,17 +157,14 @@ def arpa_chunks(alphabet: Alphabet, graph: Graph) -> Iterator[bytes]:
     n_words = len(words.stored)
     unigrams = _unigram_section(graph, n_words)
     if graph.order > 1:
-        ranges = (arcs_of_order(graph, n) for n in range(2, graph.order + 1))
-        line_counts = [arcs.stop - arcs.start for arcs in ranges]
         longer = _longer_sections(graph, n_words)
     else:
         start_word = n_words - 1
         start_then_end = np.array([[start_word, BOUNDARY]])
-        line_counts = [1]
         longer = iter([Section(start_then_end, unigrams.log_probs[[BOUNDARY]], None)])
 
     yield b"\\data\\\n"
-    for order, n_lines in enumerate([n_words, *line_counts], 1):
+    for order, n_lines in enumerate(line_counts(alphabet, graph), 1):
         yield f"ngram {order}={n_lines}\n".encode()
     yield from _section_chunks(unigrams, words)
     for section in longer:

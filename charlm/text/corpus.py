@@ -30,7 +30,7 @@ from charlm.text.sampling import (
     hash_families,
     sample_limit,
 )
-from .spelling import Spelling, folded, spell
+from .spelling import Spelling, fold_spelling, spell
 from charlm.text.strings import (
     are_lines,
     as_strings,
@@ -242,12 +242,12 @@ def corpus_of(
     rule = choose_rule(glance.strings, case)
 
     if symbols is None:
-        spelling = listing = folded(written, rule)
+        spelling = listing = fold_spelling(written, rule)
     else:
         given = _given_symbols(symbols, tokens)
         if case == "auto" and _folding_merges(given, rule):
             rule = "keep"
-        spelling = folded(written, rule)
+        spelling = fold_spelling(written, rule)
         # Fold them as data of the same kind: one string of all the tokens, or a
         # string for each character.
         as_data: Sequence[Text] = [given] if tokens else given

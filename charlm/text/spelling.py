@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['NUL', 'PRIVATE_USE', 'Spelling', 'to_code_points', 'from_code_points', 'count_character', 'unused_character',
-           'spell_characters', 'folded_tokens', 'spell_tokens', 'spell', 'read_symbols', 'folded']
+           'spell_characters', 'folded_tokens', 'spell_tokens', 'spell', 'read_symbols', 'fold_spelling']
 
 # %% ../../nbs/internals/text/spelling.ipynb #797bf13a
 from collections import defaultdict
@@ -146,7 +146,7 @@ def read_symbols(spelling: Spelling) -> list[str]:
     return [spelling.symbols[code] for code in spelling.codes[:-1].tolist()]
 
 # %% ../../nbs/internals/text/spelling.ipynb #3fd17355
-def folded(written: Spelling, rule: str) -> Spelling:
+def fold_spelling(written: Spelling, rule: str) -> Spelling:
     """The spelling under the case `rule`, given the one under "keep"."""
     if rule == "keep":
         return written

@@ -27,6 +27,8 @@ def string_spans(stream: Ints) -> tuple[Ints, Ints]:
 # %% ../../nbs/internals/text/streams.ipynb #f647dd6d
 def keep_strings(stream: Ints, keep: Bools) -> Ints:
     """The stream of those strings for which `keep`, (strings,), is true."""
+    if keep.all():
+        return stream
     _, sizes = string_spans(stream)
     return stream[np.repeat(keep, sizes)]
 
