@@ -308,14 +308,6 @@ def test_the_labels_that_an_error_suggests_vary_and_repeat(tmp_path):
         LabelledReader(offered=["--target"]).read(str(path))
 
 
-def test_latin_1_may_turn_out_to_be_windows_1252(tmp_path, monkeypatch):
-    monkeypatch.setattr(inputs, "BLOCK", 256)
-    names = [*["Jürgen Müller", "Günther Groß", "Käthe Böhm"] * 20, "D’Angelo"]
-    path = tmp_path / "names.txt"
-    path.write_text("\n".join(names), encoding="cp1252")
-    assert charlm.read_strings(path) == names
-
-
 @pytest.mark.parametrize("read", ["read_strings", "read_weighted", "read_arpa", "load"])
 def test_what_is_not_a_path_is_named(read):
     with pytest.raises(ValueError, match="path of a file, not StringIO"):

@@ -33,10 +33,7 @@ def detect_encoding(data: bytes, record: Record) -> str:
 
     data = data.rstrip(f"\r\n{CTRL_Z}".encode())
     encoding = chardet.detect(
-        data,
-        max_bytes=len(data),
-        prefer_superset=True,
-        exclude_encodings=RARE_ENCODINGS,
+        data, max_bytes=len(data), exclude_encodings=RARE_ENCODINGS
     )["encoding"]
     if encoding != "utf-8" and _is_damaged_utf8(data):
         return "utf-8"
