@@ -8,9 +8,10 @@ from itertools import product
 import numpy as np
 import pytest
 
+import charlm
 from charlm.io.inputs import BLOCK, open_input
 from charlm.text.case import RULES, fold
-from charlm.text.corpus import prepare
+from charlm.text.corpus import WeightedStrings, prepare
 from charlm.text.fingerprints import fingerprint
 from charlm.text.sampling import SPELLING_BITS, hash_families
 from charlm.text.spelling import fold_spelling, folded_tokens, spell
@@ -82,3 +83,15 @@ def test_stdin_is_read_from_where_it_stands(tmp_path, monkeypatch):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(file))
         with open_input("-") as source:
             assert source.read() == rest
+
+
+@pytest.mark.parametrize("as_text", [str, lambda name: (name,)], ids=["str", "tokens"])
+def test_strings_stored_in_the_same_bytes_are_no_repeats(as_text):
+    # Python gives the two of each pair one hash.
+    names = list(map(as_text, ["Ng", "李", "\u0100\x02", "\U00020100"]))
+    merged = WeightedStrings(names * 9).merged()
+    assert merged.strings == names and merged.weights.tolist() == [9] * 4
+
+    chosen = charlm.NGram().fit(names * 9)
+    given = charlm.NGram(chosen.order).fit(names * 9)
+    assert chosen.log_prob(names) == pytest.approx(given.log_prob(names))

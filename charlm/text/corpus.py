@@ -9,7 +9,7 @@ __all__ = ['UNKNOWN_WORD', 'WeightedStrings', 'HashedStrings', 'hashed', 'weight
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, compress
+from itertools import chain, compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,12 +84,20 @@ class WeightedStrings(NamedTuple):
         return self if is_few else hashed(self).sample()
 
 # %% ../../nbs/internals/text/corpus.ipynb #4d59e310
+def _identities(strings: Sequence[Text]) -> Ints:
+    """A number for each string that only its repeats share, (strings,)."""
+    n = len(strings)
+    if n and not isinstance(strings[0], str):
+        first_row: dict[tuple[str, ...], int] = {}
+        rows = map(first_row.setdefault, map(tuple, strings), count())
+        return np.fromiter(rows, np.int64, n)
+    hashes = np.fromiter(map(hash, strings), np.int64, n)
+    return hashes + np.fromiter(map(len, strings), np.int64, n)
+
+
 def _find_repeats(data: WeightedStrings) -> tuple[Bools, Floats]:
     """Is each string the first of its kind? And the total weight of each that is."""
-    are_tokens = bool(data.strings) and not isinstance(data.strings[0], str)
-    keys = map(tuple, data.strings) if are_tokens else data.strings
-    hashes = np.fromiter(map(hash, keys), np.int64, len(data.strings))
-    firsts, groups = group_equal(hashes)
+    firsts, groups = group_equal(_identities(data.strings))
     is_first = np.zeros(len(groups), bool)
     is_first[firsts] = True
     totals = np.bincount(groups, data.weights).astype(float)
