@@ -148,6 +148,16 @@ def test_a_length_with_no_choice_of_names_is_passed_over(locale, options, odd):
     assert {name[:2] for name in names} <= {entry[:2].title() for entry in entries}
 
 
+def test_a_tight_pattern_keeps_its_few_short_names():
+    model = charlm.NGram().fit(charlm.datasets.load("first-names"))
+    assert "Guidetta" in model.generate(20, seed=0, pattern="gu.*etta")
+
+
+def test_a_limit_on_length_keeps_the_mix_of_lengths():
+    model = charlm.NGram().fit(charlm.datasets.load("first-names", locale="en_US"))
+    assert {len(name) for name in model.generate(20, seed=0, max_length=4)} >= {3, 4}
+
+
 def test_few_names_are_an_entry_with_a_letter_added_or_changed():
     train, _ = split("Italian surnames", 150)
     names = fitted("Italian surnames", 150).generate(200, seed=0)
@@ -239,12 +249,22 @@ def test_a_familiar_graph_that_would_be_too_large_drops_orders(monkeypatch):
 
 @pytest.mark.parametrize(
     ("option", "capitals", "small"),
-    [("prefix", "ΧΡΙΣ", "χρισ"), ("contains", "ΡΙΣ", "ρισ"), ("suffix", "Σ", "ς")],
+    [("prefix", "ΧΡΙΣ", "χρισ"), ("suffix", "Σ", "ς")],
 )
-def test_a_capital_sigma_is_final_only_in_a_suffix(option, capitals, small):
+def test_a_capital_sigma_is_final_in_a_suffix_and_not_in_a_prefix(
+    option, capitals, small
+):
     model = charlm.NGram(3).fit(charlm.datasets.load("first-names", locale="el_GR"))
     names = model.generate(5, seed=0, **{option: capitals})
     assert names == model.generate(5, seed=0, **{option: small})
+
+
+@pytest.mark.parametrize(("piece", "small"), [("ΠΟΥΛΟΣ", "πουλος"), ("ΤΑΣ", "τασ")])
+def test_a_piece_to_contain_may_end_in_either_sigma(piece, small):
+    model = charlm.NGram(4).fit(charlm.datasets.load("last-names", locale="el_GR"))
+    names = model.generate(20, seed=0, contains=piece)
+    assert all(piece in name.upper() for name in names)
+    assert sum(small in name.lower() for name in names) >= 3
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ from .words import lacking_all
 from ..text.alphabet import Alphabet
 from ..text.case import settle_sigma
 from ..text.spelling import read_symbols
+from ..text.strings import nfc
 
 # %% auto #0
 __all__ = ['TEXT_OPTIONS', 'read_piece', 'acceptors_for', 'check_lengths', 'Constraints']
@@ -46,6 +47,12 @@ def read_piece(name: str, text: Text | None, alphabet: Alphabet) -> Piece:
         )
     return [alphabet.ids[symbol] for symbol in symbols]
 
+# %% ../../nbs/internals/generate/constraints.ipynb #a8f87f50
+def _containing_either_sigma(text: str, alphabet: Alphabet) -> Acceptor:
+    anything = r"[\s\S]*"
+    tree = parse_pattern(anything + re.escape(nfc(text)) + anything, alphabet)
+    return determinise(build_nfa(tree), alphabet)
+
 # %% ../../nbs/internals/generate/constraints.ipynb #86151b98
 def acceptors_for(constraints: Constraints, alphabet: Alphabet) -> Iterator[Acceptor]:
     """An acceptor for each part of `constraints`, but for the lengths."""
@@ -62,8 +69,12 @@ def acceptors_for(constraints: Constraints, alphabet: Alphabet) -> Iterator[Acce
         yield determinise(build_nfa(tree), alphabet)
     if suffix:
         yield ending_with(suffix, alphabet)
-    for piece in required:
-        yield containing(piece, alphabet)
+    has_two_sigmas = alphabet.case != "keep" and "ς" in alphabet.ids
+    for text, piece in zip(constraints.contains, required):
+        if has_two_sigmas and isinstance(text, str) and text.endswith("Σ"):
+            yield _containing_either_sigma(text, alphabet)
+        else:
+            yield containing(piece, alphabet)
     if constraints.exclude:
         yield lacking_all(constraints.exclude, alphabet)
 
@@ -105,11 +116,16 @@ class Constraints:
         # An empty pattern and a max_length of 0 do ask for something.
         return self.pattern is not None or self.max_length is not None
 
+    @property
+    def text_options(self) -> list[str]:
+        """The names of the options that were given, other than the lengths."""
+        return [name for name in TEXT_OPTIONS if getattr(self, name)]
+
     def acceptor(self, alphabet: Alphabet) -> Acceptor:
         """The acceptor for all but the lengths. Raises if it accepts nothing."""
         acceptor = reduce(product, acceptors_for(self, alphabet))
         if acceptor.distance[START] == NEVER:
-            given = " and ".join(name for name in TEXT_OPTIONS if getattr(self, name))
+            given = " and ".join(self.text_options)
             raise ValueError(
                 f"no string of the model's symbols fits the {given}: there are 0"
             )

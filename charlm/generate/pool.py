@@ -35,8 +35,8 @@ from ..text.fingerprints import fingerprint, is_among
 from ..text.streams import keep_strings, string_spans, take_strings
 
 # %% auto #0
-__all__ = ['CHOICE', 'SPACE_GAP', 'MOST_MOVED', 'MOST_MOVED_IF_CONSTRAINED', 'FAIR_CHOICE', 'Met', 'Pool', 'feasible',
-           'first_of_each', 'merits_of', 'close_quotas', 'loose_quotas', 'final_quotas', 'choose']
+__all__ = ['CHOICE', 'SPACE_GAP', 'MOST_MOVED', 'MOST_MOVED_FOR_CHOICE', 'Met', 'Pool', 'feasible', 'first_of_each', 'merits_of',
+           'close_quotas', 'loose_quotas', 'final_quotas', 'choose']
 
 # %% ../../nbs/internals/generate/pool.ipynb #75f79db6
 class Met:
@@ -173,18 +173,19 @@ def close_quotas(wanted: Ints, available: Ints) -> Ints | None:
     return quotas if keeps_spaced and moves_few else None
 
 # %% ../../nbs/internals/generate/pool.ipynb #37b25a1e
-MOST_MOVED_IF_CONSTRAINED = 1 / 3
-FAIR_CHOICE = 3  # candidates for a place
+# To leave each place this many candidates, this share of the places may move.
+MOST_MOVED_FOR_CHOICE = {3: 1 / 10, 1: 1 / 3}
 
 
 def loose_quotas(wanted: Ints, available: Ints) -> Ints | None:
-    """Quotas near `wanted` that leave each place a choice, or None."""
-    most_moved = math.ceil(MOST_MOVED_IF_CONSTRAINED * wanted.sum())
-    room = available // FAIR_CHOICE
-    n_moved = (wanted - room).clip(min=0).sum()
-    if room.sum() < wanted.sum() or n_moved > most_moved:
-        return None
-    return feasible(wanted, room)
+    """Quotas near `wanted` that what is `available` can fill well, or None."""
+    n_places = wanted.sum()
+    for choice, most_moved in MOST_MOVED_FOR_CHOICE.items():
+        room = available // choice
+        n_moved = (wanted - room).clip(min=0).sum()
+        if room.sum() >= n_places and n_moved <= math.ceil(most_moved * n_places):
+            return feasible(wanted, room)
+    return None
 
 # %% ../../nbs/internals/generate/pool.ipynb #ddd16851
 def final_quotas(pool: Pool, by_grade: Ints, request: Request) -> Ints:
@@ -194,7 +195,7 @@ def final_quotas(pool: Pool, by_grade: Ints, request: Request) -> Ints:
     if pool.shapes.max() < N_BANDS and 0 < one_word.sum() < pool.n:
         wanted = quotas_for(one_word, pool.n, request.rng)
 
-    if request.constraints:
+    if request.constraints.text_options:
         quotas = loose_quotas(wanted, pool.available(GOOD))
         if quotas is not None:
             return quotas
