@@ -133,10 +133,10 @@ def generate_names(n: int = 100_000) -> Contest:
     )
 
 
-def generate_command() -> Contest:
+def generate_command(*options: str) -> Contest:
     path = charlm.datasets.fetch("italian-names/names.txt")
     return Contest(
-        Command(CHARLM, "generate", path),
+        Command(CHARLM, "generate", path, *options),
         {"importing NumPy": Command(sys.executable, "-c", "import numpy")},
         lambda ours, _: ours.count(b"\n") == 20,
         rounds=9,
@@ -178,6 +178,9 @@ CONTESTS = {
 }
 YARDSTICKS = {
     "charlm generate, whole process": generate_command,
+    "charlm generate --encoding utf-8": partial(
+        generate_command, "--encoding", "utf-8"
+    ),
     "choose the order, 1.2 million rows with repeats": choose_order,
     "fit 5,000 messages, then a first score": first_score,
 }
