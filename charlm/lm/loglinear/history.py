@@ -238,10 +238,11 @@ def _spell_out(history: History) -> str | list[str]:
 
 
 def _as_text(result: object) -> str:
-    """A result's repr. That of a set of strings would differ from run to run."""
-    if isinstance(result, set | frozenset) and str in map(type, result):
-        return repr(sorted(result, key=repr))
-    return repr(result)
+    """A result's repr. That of a set of several strings would differ between runs."""
+    if not isinstance(result, set | frozenset) or len(result) < 2:
+        return repr(result)
+    has_strings = str in map(type, result)
+    return repr(sorted(result, key=repr) if has_strings else result)
 
 
 def function_values(history: History, function: Callable[[Any], object]) -> Ints:
