@@ -13,13 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.types import Floats
-from .conjugate_gradients import conjugate_gradients
+from .conjugate_gradients import LinearMap, conjugate_gradients
 from .curvature import Curvature
 from .matrices import FeatureMatrix, is_wide, with_values
 from .objective import Objective, Point, line_search
 from charlm.optimize.preconditioners import (
     BlockPreconditioner,
     DiagonalPreconditioner,
+    has_drifted,
     without_shifts,
 )
 
@@ -38,7 +39,7 @@ class Accuracy(NamedTuple):
 
 NARROW_DENSE = Accuracy(roughest=0.002, finest=1e-5)
 NARROW_SPARSE = Accuracy(roughest=0.1, finest=1e-5)
-WIDE = Accuracy(roughest=0.7, finest=0.05)
+WIDE = Accuracy(roughest=0.7, finest=0.1)
 
 # %% ../../nbs/internals/optimize/newton.ipynb #cf46b30a
 LARGEST_SINGLE_ENTRY = 1e6
@@ -71,27 +72,29 @@ def make_plan(objective: Objective) -> Plan:
     return Plan(matrix, BlockPreconditioner(matrix, objective.penalty), accuracy)
 
 # %% ../../nbs/internals/optimize/newton.ipynb #1a5f21cc
-def newton_direction(point: Point, plan: Plan, accuracy: float) -> Floats:
+def newton_direction(
+    point: Point, curvature: Curvature, precondition: LinearMap, accuracy: float
+) -> Floats:
     """The change in the weights that reaches the peak of the quadratic at `point`."""
-    curvature = Curvature(point, plan.matrix)
-    precondition = plan.preconditioner.inverse(curvature.variances)
-    gradient = point.uphill.astype(plan.matrix.dtype)
-    if point.objective.columns == 1:
-        return conjugate_gradients(curvature.times, precondition, gradient, accuracy)
-
-    precondition = without_shifts(precondition)
+    gradient = point.uphill.astype(curvature.variances.dtype)
     direction = conjugate_gradients(curvature.times, precondition, gradient, accuracy)
-    shifts = direction.mean(axis=1, keepdims=True, dtype=np.float64)
-    return np.asarray(direction - shifts)
+    return without_shifts(direction.astype(float))
 
 # %% ../../nbs/internals/optimize/newton.ipynb #fe629534
 def newton(point: Point) -> Iterator[Point]:
     """Ever better points, by Newton's method."""
     plan = make_plan(point.objective)
     first_size = np.linalg.norm(point.uphill)
+    earlier_variances = None  # those that `precondition` was made from
     while True:
+        curvature = Curvature(point, plan.matrix)
+        variances = curvature.variances
+        if earlier_variances is None or has_drifted(variances, earlier_variances):
+            precondition = plan.preconditioner.inverse(variances)
+            earlier_variances = variances
+
         gradient_left = float(np.linalg.norm(point.uphill) / first_size)
         accuracy = plan.accuracy.wanted(gradient_left)
-        direction = newton_direction(point, plan, accuracy)
+        direction = newton_direction(point, curvature, precondition, accuracy)
         point, _ = line_search(point, direction, step=1.0)
         yield point

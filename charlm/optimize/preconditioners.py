@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['RIDGE', 'LEAST_DIAGONAL', 'SAMPLE_ROWS', 'LARGEST_VARIANCE', 'SHRINKAGE', 'LEAST_CENTRED_SHARE',
-           'LEAST_RELATIVE_DIAGONAL', 'TINY', 'invert_blocks', 'BlockPreconditioner', 'inverse_diagonal',
-           'DiagonalPreconditioner', 'without_shifts']
+           'LEAST_RELATIVE_DIAGONAL', 'TINY', 'MOST_DRIFT', 'without_shifts', 'invert_blocks', 'BlockPreconditioner',
+           'inverse_diagonal', 'DiagonalPreconditioner', 'has_drifted']
 
 # %% ../../nbs/internals/optimize/preconditioners.ipynb #608f87ba
 import math
@@ -21,6 +21,16 @@ from charlm.optimize.matrices import (
     has_intercept_column,
     squared,
 )
+
+# %% ../../nbs/internals/optimize/preconditioners.ipynb #32994bb7
+def without_shifts(change: Floats) -> Floats:
+    """`change`, (features, columns), with rows that add up to zero, unless of one."""
+    n_columns = change.shape[1]
+    if n_columns == 1:
+        return change
+    # For such short rows, a product is quicker than `mean`.
+    row_means = change @ np.full(n_columns, 1 / n_columns)
+    return np.asarray(change - row_means[:, None])
 
 # %% ../../nbs/internals/optimize/preconditioners.ipynb #85586a9a
 RIDGE = 1e-10
@@ -63,7 +73,11 @@ class BlockPreconditioner:
             scaled = self._sample * deviations[:, None]
             blocks.append(scaled.T @ scaled)
         inverses = invert_blocks(np.array(blocks) + np.diag(self._added_diagonal))
-        return lambda residual: np.einsum("kij,jk->ik", inverses, residual)
+
+        def precondition(residual: Floats) -> Floats:
+            return without_shifts(np.einsum("kij,jk->ik", inverses, residual))
+
+        return precondition
 
 # %% ../../nbs/internals/optimize/preconditioners.ipynb #4de3838f
 SHRINKAGE = 0.05  # the share of the data's diagonal that is kept
@@ -106,22 +120,19 @@ class DiagonalPreconditioner:
         reciprocals = inverse_diagonal(about_zero, means * totals, self._penalty)
 
         def precondition(residual: Floats) -> Floats:
-            answer: Floats = (residual - means * residual[-1]) * reciprocals
+            answer: Floats = means * -residual[-1]
+            answer += residual
+            answer *= reciprocals
             answer[-1] -= np.einsum("jk,jk->k", means, answer)
             return answer
 
         return precondition
 
 # %% ../../nbs/internals/optimize/preconditioners.ipynb #5d6f534d
-def without_shifts(precondition: LinearMap) -> LinearMap:
-    """`precondition`, changed so that each row of its answer adds up to zero."""
+MOST_DRIFT = 0.2
 
-    def centred(residual: Floats) -> Floats:
-        answer = precondition(residual)
-        n_labels = answer.shape[1]
-        # For such short rows, a product is quicker than `mean`.
-        row_means = answer @ np.full(n_labels, 1 / n_labels, answer.dtype)
-        answer -= row_means[:, None]
-        return answer
 
-    return centred
+def has_drifted(variances: Floats, earlier: Floats) -> bool:
+    """Whether an inverse made from the `earlier` variances should be made again."""
+    drift = np.abs(variances - earlier).sum()
+    return bool(drift > MOST_DRIFT * earlier.sum())
