@@ -129,10 +129,10 @@ class DiagonalPreconditioner:
         return precondition
 
 # %% ../../nbs/internals/optimize/preconditioners.ipynb #5d6f534d
-MOST_DRIFT = 0.2
+MOST_DRIFT = 8  # the factor by which a variance may grow or shrink
 
 
 def has_drifted(variances: Floats, earlier: Floats) -> bool:
     """Whether an inverse made from the `earlier` variances should be made again."""
-    drift = np.abs(variances - earlier).sum()
-    return bool(drift > MOST_DRIFT * earlier.sum())
+    has_grown = np.any(variances > MOST_DRIFT * earlier)
+    return bool(has_grown or np.any(earlier > MOST_DRIFT * variances))

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ..core.types import Floats, Ints
-from .matrices import SparseMatrix
+from .matrices import SparseMatrix, in_order
 
 # %% ../../nbs/internals/optimize/singletons.ipynb #f37e0532
 class Entries(NamedTuple):
@@ -63,4 +63,4 @@ def merge_singletons(matrix: SparseMatrix) -> tuple[SparseMatrix, sparse.csr_arr
     """The merged matrix, (examples, new), and the `merge_map` that made it."""
     merge = merge_map(matrix)
     without_intercept = merge[:-1, :-1]
-    return matrix @ without_intercept, merge
+    return in_order(matrix @ without_intercept), merge
