@@ -59,6 +59,11 @@ WORD_RUNS = 2
 CHARACTERS_JUDGED = 100  # from the start of each text
 
 
+def _is_phrase(text: str) -> bool:
+    # Splitting at the first two words is quicker than finding them all.
+    return len(WORD.split(text[:CHARACTERS_JUDGED], maxsplit=2)) == 3
+
+
 def _word_order(model: "TextClassifier", texts: list[str]) -> int:
     if model.words is not None:
         return model.words
@@ -66,7 +71,7 @@ def _word_order(model: "TextClassifier", texts: list[str]) -> int:
         return 0
     if not model.chars:
         return WORD_RUNS
-    n_phrases = sum(len(WORD.findall(text, 0, CHARACTERS_JUDGED)) > 1 for text in texts)
+    n_phrases = sum(map(_is_phrase, texts))
     return WORD_RUNS if n_phrases > len(texts) / 2 else 0
 
 

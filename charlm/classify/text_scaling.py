@@ -68,7 +68,8 @@ class TrainingMatrix:
         Here and below, each text counts as `shares` of one, (texts,).
         """
         of_label = np.eye(n_labels)[labels] * shares[:, None]
-        by_label = self._totals(of_label)
+        # Stored label by label ("F"), so that sums over a few labels are quick.
+        by_label = np.asfortranarray(self._totals(of_label))
         idf = rarity(by_label.sum(axis=1), shares.sum())
         by_kind = np.where(self.is_word, WORD_FAVOUR, 1)
         return np.asarray(by_kind * idf * np.sqrt(spread(by_label)))
@@ -79,10 +80,8 @@ class TrainingMatrix:
 
     def scales(self, favour: Floats, shares: Floats) -> Floats:
         """Each column's scale, such that an average text's n-grams have length 1."""
-        squares = shares * ngram_values(self.n_grams) ** 2
-        n_texts, sums_of_squares = self._totals(
-            np.column_stack([shares > 0, squares])
-        ).T
+        n_texts = self._totals(np.sign(shares))
+        sums_of_squares = self._totals(shares * ngram_values(self.n_grams) ** 2)
         # Leave out what would have no column, had these been the only texts.
         favour = favour * (n_texts.round() >= fewest_texts(len(shares)))
         length = np.sqrt(favour**2 @ sums_of_squares / shares.sum())
@@ -90,8 +89,8 @@ class TrainingMatrix:
         return np.concatenate([of_rules, favour / (length or 1)])
 
     def _totals(self, amounts: Floats) -> Floats:
-        """For each n-gram, the sum of `amounts`, (texts, k), over the texts with it."""
-        by_value = amounts / ngram_values(self.n_grams)[:, None]
+        """Each n-gram's sum of `amounts`, (texts,) or (texts, k), over its texts."""
+        by_value = (amounts.T / ngram_values(self.n_grams)).T
         totals: Floats = self.matrix.T @ by_value.astype(np.float32)
         return totals[len(self.rule_sizes) :]
 
