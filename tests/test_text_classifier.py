@@ -247,7 +247,8 @@ def test_the_dual_search_finds_newtons_optimum(n_labels):
     rng = np.random.default_rng(0)
     matrix = sparse.random_array((80, 300), density=0.05, format="csr", rng=rng)
     labels, counts = rng.integers(n_labels, size=80), rng.integers(3, size=80) * 1.0
-    problem = DualProblem(Kernel(matrix, np.ones(300), counts), labels, n_labels, 0.3)
+    kernel = Kernel(matrix.tocsc(), np.ones(300), counts)
+    problem = DualProblem(kernel, labels, n_labels, 0.3)
     ours = fit_dual(problem, tol=1e-6).solution().weights
     newton = fit_matrix(matrix, labels, n_labels, counts, 0.3).weights
     assert np.allclose(ours[:-1], newton[:-1], atol=1e-3)

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from .text_features import TextFeatures, fit_blocks
 from .text_rules import rule_matrix
-from .text_weighting import count_texts_with, rarity
+from .text_weighting import rarity
 from ..core.types import Bools, Floats, Ints
 
 # %% ../../nbs/internals/classify/text_scaling.ipynb #cb1d0418
@@ -56,7 +56,7 @@ def fewest_texts(n_texts: int) -> int:
 class TrainingMatrix:
     """Some columns of a `TextFeatures`, in single precision."""
 
-    matrix: sparse.csr_array  # (texts, rules + n-grams kept)
+    matrix: sparse.csc_array  # (texts, rules + n-grams kept)
     columns: Ints  # where each is among all the features, (rules + n-grams kept,)
     rule_sizes: Floats  # what each rule's values were divided by, (rules,)
     is_word: Bools  # (n-grams kept,)
@@ -114,22 +114,36 @@ def _rule_block(features: TextFeatures, texts: list[str]) -> tuple[Floats, Float
     return values / sizes, sizes
 
 # %% ../../nbs/internals/classify/text_scaling.ipynb #fe43911c
+def _commonest_first(block: sparse.csc_array) -> Ints:
+    """The columns that enough texts have to get a weight, from common to rare."""
+    texts_with = np.diff(block.indptr)
+    kept = np.flatnonzero(texts_with >= fewest_texts(block.shape[0]))
+    return kept[np.argsort(-texts_with[kept], kind="stable")]
+
+
 def training_matrix(features: TextFeatures, texts: list[str]) -> TrainingMatrix:
     """Fit `features` to `texts`, and return their matrix."""
     blocks = fit_blocks(features, texts, bool)
     n_grams = ngrams_per_text(blocks, len(texts))
     rules, rule_sizes = _rule_block(features, texts)
 
-    is_kept = [np.ones(len(rule_sizes), bool)]
+    parts = [sparse.csc_array(rules != 0)]
+    columns = [np.arange(len(rule_sizes))]
     is_word = [np.empty(0, bool)]
-    for place, kind in enumerate(features.grams_):
-        is_kept.append(count_texts_with(blocks[place]) >= fewest_texts(len(texts)))
-        blocks[place] = blocks[place][:, is_kept[-1]]
-        is_word.append(np.full(blocks[place].shape[1], kind == "words"))
+    first_column = len(rule_sizes)
+    for kind, grams in features.grams_.items():
+        block = blocks.pop(0).tocsc()
+        kept = _commonest_first(block)
+        block = block[:, kept]
+        parts.append(block)
+        columns.append(first_column + kept)
+        is_word.append(np.full(len(kept), kind == "words"))
+        first_column += len(grams)
 
-    matrix = sparse.hstack([sparse.csr_array(rules != 0), *blocks], "csr")
-    values = ngram_values(n_grams).astype(np.float32)
-    matrix.data = np.repeat(values, np.diff(matrix.indptr))
-    matrix.data[matrix.indices < len(rule_sizes)] = rules[rules != 0]
-    columns = np.flatnonzero(np.concatenate(is_kept))
-    return TrainingMatrix(matrix, columns, rule_sizes, np.hstack(is_word), n_grams)
+    matrix = sparse.hstack(parts, "csc")
+    matrix.data = ngram_values(n_grams).astype(np.float32)[matrix.indices]
+    rule_values = sparse.csc_array(rules).data
+    matrix.data[: len(rule_values)] = rule_values
+    return TrainingMatrix(
+        matrix, np.hstack(columns), rule_sizes, np.hstack(is_word), n_grams
+    )

@@ -18,7 +18,6 @@ import numpy as np
 from scipy import sparse
 
 from ..core.types import Floats, Ints
-from .matrices import SparseMatrix
 from .matrix_problem import log_base_rates
 from .objective import FAIR_PART, ROUNDING, softmax
 from .solving import Solution
@@ -28,7 +27,7 @@ from .solving import Solution
 class Kernel:
     """Products with a matrix whose columns are scaled and centred."""
 
-    matrix: SparseMatrix  # (examples, features); single precision is quicker
+    matrix: sparse.csc_array  # (examples, features); single precision is quicker
     scales: Floats  # (features,)
     counts: Floats  # (examples,)
 
@@ -58,7 +57,7 @@ class Kernel:
         return (self.scales[:, None] ** 2).astype(self.matrix.dtype)
 
     @cached_property
-    def _transposed(self) -> sparse.csc_array | sparse.csc_matrix:
+    def _transposed(self) -> sparse.csr_array:
         return self.matrix.T
 
 # %% ../../nbs/internals/optimize/dual.ipynb #780723d1
@@ -179,7 +178,7 @@ def newton_step(
     return point
 
 # %% ../../nbs/internals/optimize/dual.ipynb #d2726938
-NEARLY_LEVEL = 0.1  # of the slope before a step
+NEARLY_LEVEL = 0.03  # of the slope before a step
 
 
 def conjugate_points(problem: DualProblem) -> Iterator[tuple[DualPoint, float]]:
