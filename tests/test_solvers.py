@@ -10,6 +10,7 @@ from sklearn import linear_model, naive_bayes
 from sklearn.exceptions import ConvergenceWarning
 
 from charlm import LogLinear, MaxEnt, NaiveBayes
+from charlm.optimize.curvature import Curvature
 from charlm.optimize.gis import gis
 from charlm.optimize.matrices import as_dense, with_intercept_column
 from charlm.optimize.newton import newton
@@ -228,3 +229,18 @@ def test_every_row_gets_the_intercept_column_even_an_empty_one(intercept, form, 
     extended = with_intercept_column(form(np.array(rows, dtype)), intercept)
     assert extended.dtype == float
     assert as_dense(extended).tolist() == [[*row, intercept] for row in rows]
+
+
+def test_newton_keeps_its_pace_while_rare_features_separate_the_labels(monkeypatch):
+    rng = np.random.default_rng(0)
+    common = rng.normal(size=(2_000, 3))
+    labels = (common.sum(axis=1) + rng.logistic(size=2_000) > 0).astype(int)
+    # Each rare feature is in one example, whose variance falls at every step.
+    matrix = np.hstack([common, np.eye(2_000, 30)])
+    products = []
+    times = Curvature.times
+    monkeypatch.setattr(
+        Curvature, "times", lambda *args: products.append(1) or times(*args)
+    )
+    solution = fit_matrix(matrix, labels, 2, np.ones(2_000), l2=0)
+    assert solution.converged and len(products) < 2 * len(solution.history)

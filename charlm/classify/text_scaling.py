@@ -16,6 +16,7 @@ from .text_features import TextFeatures, fit_blocks
 from .text_rules import rule_matrix
 from .text_weighting import rarity
 from ..core.types import Bools, Floats, Ints
+from ..optimize.matrices import commonest_first
 
 # %% ../../nbs/internals/classify/text_scaling.ipynb #cb1d0418
 DAMPING = 0.25
@@ -114,13 +115,6 @@ def _rule_block(features: TextFeatures, texts: list[str]) -> tuple[Floats, Float
     return values / sizes, sizes
 
 # %% ../../nbs/internals/classify/text_scaling.ipynb #fe43911c
-def _commonest_first(block: sparse.csc_array) -> Ints:
-    """The columns that enough texts have to get a weight, from common to rare."""
-    texts_with = np.diff(block.indptr)
-    kept = np.flatnonzero(texts_with >= fewest_texts(block.shape[0]))
-    return kept[np.argsort(-texts_with[kept], kind="stable")]
-
-
 def training_matrix(features: TextFeatures, texts: list[str]) -> TrainingMatrix:
     """Fit `features` to `texts`, and return their matrix."""
     blocks = fit_blocks(features, texts, bool)
@@ -133,7 +127,7 @@ def training_matrix(features: TextFeatures, texts: list[str]) -> TrainingMatrix:
     first_column = len(rule_sizes)
     for kind, grams in features.grams_.items():
         block = blocks.pop(0).tocsc()
-        kept = _commonest_first(block)
+        kept = commonest_first(np.diff(block.indptr), least=fewest_texts(len(texts)))
         block = block[:, kept]
         parts.append(block)
         columns.append(first_column + kept)

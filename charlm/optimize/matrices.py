@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['SparseMatrix', 'FeatureMatrix', 'MOST_NARROW', 'as_dense', 'with_values', 'in_order', 'squared', 'sums_of_squares',
-           'is_wide', 'with_intercept_column', 'has_intercept_column']
+           'commonest_first', 'is_wide', 'with_intercept_column', 'has_intercept_column']
 
 # %% ../../nbs/internals/optimize/matrices.ipynb #6faf5740
 from typing import TypeAlias
@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from ..core.types import Floats, Numbers
+from ..core.types import Floats, Ints, Numbers
 
 # %% ../../nbs/internals/optimize/matrices.ipynb #2cc971d6
 SparseMatrix: TypeAlias = sparse.csr_array | sparse.csr_matrix
@@ -53,6 +53,12 @@ def sums_of_squares(matrix: FeatureMatrix, counts: Floats) -> Floats:
         # Unlike squaring first, this makes no copy of the matrix.
         return np.asarray(np.einsum("i,ij,ij->j", counts, matrix, matrix))
     return np.asarray(squared(matrix).T @ counts)
+
+# %% ../../nbs/internals/optimize/matrices.ipynb #f1a92230
+def commonest_first(column_sizes: Ints, least: int) -> Ints:
+    """The columns that have at least `least` entries, from the most to the fewest."""
+    kept = np.flatnonzero(column_sizes >= least)
+    return kept[np.argsort(-column_sizes[kept], kind="stable")]
 
 # %% ../../nbs/internals/optimize/matrices.ipynb #babbd546
 MOST_NARROW = 200  # columns

@@ -39,7 +39,7 @@ class Accuracy(NamedTuple):
 
 NARROW_DENSE = Accuracy(roughest=0.002, finest=1e-5)
 NARROW_SPARSE = Accuracy(roughest=0.1, finest=1e-5)
-WIDE = Accuracy(roughest=0.7, finest=0.1)
+WIDE = Accuracy(roughest=0.7, finest=0.05)
 
 # %% ../../nbs/internals/optimize/newton.ipynb #cf46b30a
 LARGEST_SINGLE_ENTRY = 1e6

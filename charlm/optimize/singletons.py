@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ..core.types import Floats, Ints
-from .matrices import SparseMatrix, in_order
+from .matrices import SparseMatrix, commonest_first, in_order
 
 # %% ../../nbs/internals/optimize/singletons.ipynb #f37e0532
 class Entries(NamedTuple):
@@ -38,7 +38,7 @@ def merge_map(matrix: SparseMatrix) -> sparse.csr_array:
     """The share of each new weight in each old one, (old + 1, new + 1)."""
     n_examples, n_old = matrix.shape
     column_sizes = np.bincount(matrix.indices, minlength=n_old)
-    shared = np.flatnonzero(column_sizes > 1)
+    shared = commonest_first(column_sizes, least=2)
     rows, columns, values = find_singletons(matrix, column_sizes)
     lengths = np.sqrt(np.bincount(rows, values**2, n_examples))  # ‖x‖, (examples,)
     # The examples that have singletons take the numbers after the shared features.
