@@ -20,20 +20,26 @@ from .separation import check_separation
 from .weights import feature_spreads, relative_weights
 from ..core.checks import as_amount
 from ..core.types import Floats
-from ..optimize.matrices import sums_of_squares, with_intercept_column
+from ..optimize.matrices import with_intercept_column
 from ..optimize.objective import Objective
 from ..optimize.solving import TOLERANCE, Solution, Solver, fit_matrix
 
 # %% ../../nbs/internals/classify/maxent.ipynb #a4c31ae2
 def column_importances(
-    training: Training, coef: Floats, columns: Columns | None
+    training: Training, coef: Floats, spreads: Floats, columns: Columns | None
 ) -> Floats:
-    """The importance of each column of the input, (columns,)."""
-    starts = np.arange(coef.shape[1]) if columns is None else columns.starts[:-1]
+    """The importance of each column of the input, (columns,).
+
+    `spreads` has each feature's standard deviation, (features,).
+    """
+    if columns is None:
+        return np.asarray(spreads * np.sqrt(np.mean(coef**2, axis=0)))
     matrix, _, counts = training
-    shares = counts / counts.sum()
-    means = np.add.reduceat(coef * (shares @ matrix), starts, axis=1)
-    squares = np.add.reduceat(coef**2 * sums_of_squares(matrix, shares), starts, axis=1)
+    feature_means = (counts / counts.sum()) @ matrix
+    feature_squares = spreads**2 + feature_means**2
+    starts = columns.starts[:-1]
+    means = np.add.reduceat(coef * feature_means, starts, axis=1)
+    squares = np.add.reduceat(coef**2 * feature_squares, starts, axis=1)
     variances = np.maximum(squares - means**2, 0)  # (rows of coef, columns)
     return np.asarray(np.sqrt(variances.mean(axis=0)))
 
@@ -162,7 +168,9 @@ class MaxEnt(MatrixClassifier):
         constants = solution.weights[-1]
         coef, self.intercept_ = relative_weights(weights, constants)
         self.spreads_ = feature_spreads(training.matrix, training.counts)
-        self.feature_importances_ = column_importances(training, coef, self.columns_)
+        self.feature_importances_ = column_importances(
+            training, coef, self.spreads_, self.columns_
+        )
         self.coef_ = coef
         return self
 

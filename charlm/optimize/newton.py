@@ -39,7 +39,7 @@ class Accuracy(NamedTuple):
 
 NARROW_DENSE = Accuracy(roughest=0.002, finest=1e-5)
 NARROW_SPARSE = Accuracy(roughest=0.1, finest=1e-5)
-WIDE = Accuracy(roughest=0.7, finest=0.05)
+WIDE = Accuracy(roughest=0.7, finest=0.1)
 
 # %% ../../nbs/internals/optimize/newton.ipynb #cf46b30a
 LARGEST_SINGLE_ENTRY = 1e6
@@ -49,7 +49,8 @@ def in_single_precision(matrix: FeatureMatrix) -> FeatureMatrix:
     """A float32 copy of a sparse matrix of modest entries; any other, unchanged."""
     if isinstance(matrix, np.ndarray):
         return matrix
-    if abs(matrix.data).max(initial=0) >= LARGEST_SINGLE_ENTRY:
+    largest = max(matrix.data.max(initial=0), -matrix.data.min(initial=0))
+    if largest >= LARGEST_SINGLE_ENTRY:
         return matrix
     return with_values(matrix, matrix.data.astype(np.float32))
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ..core.types import Floats, Ints
-from .matrices import SparseMatrix, commonest_first, in_order
+from .matrices import SparseMatrix, commonest_first
 
 # %% ../../nbs/internals/optimize/singletons.ipynb #f37e0532
 class Entries(NamedTuple):
@@ -63,4 +63,6 @@ def merge_singletons(matrix: SparseMatrix) -> tuple[SparseMatrix, sparse.csr_arr
     """The merged matrix, (examples, new), and the `merge_map` that made it."""
     merge = merge_map(matrix)
     without_intercept = merge[:-1, :-1]
-    return in_order(matrix @ without_intercept), merge
+    merged = matrix @ without_intercept
+    merged.sort_indices()  # once, or each later use would sort a copy
+    return merged, merge
