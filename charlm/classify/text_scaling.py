@@ -122,7 +122,7 @@ def training_matrix(features: TextFeatures, texts: list[str]) -> TrainingMatrix:
     rules, rule_sizes = _rule_block(features, texts)
 
     parts = [sparse.csc_array(rules != 0)]
-    columns = [np.arange(len(rule_sizes))]
+    columns: list[Ints] = [np.arange(len(rule_sizes))]
     is_word = [np.empty(0, bool)]
     first_column = len(rule_sizes)
     for kind, grams in features.grams_.items():
