@@ -24,7 +24,7 @@ from charlm.optimize.matrices import (
 
 # %% ../../nbs/internals/optimize/preconditioners.ipynb #32994bb7
 def without_shifts(change: Floats) -> Floats:
-    """`change`, (features, columns), with rows that add up to zero, unless of one."""
+    """`change`, (features, columns), less each row's mean. A lone column is kept."""
     n_columns = change.shape[1]
     if n_columns == 1:
         return change
@@ -120,6 +120,7 @@ class DiagonalPreconditioner:
         reciprocals = inverse_diagonal(about_zero, means * totals, self._penalty)
 
         def precondition(residual: Floats) -> Floats:
+            # One array serves all three moves, since fresh memory is slow.
             answer: Floats = means * -residual[-1]
             answer += residual
             answer *= reciprocals
