@@ -21,7 +21,7 @@ from charlm.optimize.preconditioners import (
     BlockPreconditioner,
     DiagonalPreconditioner,
     has_drifted,
-    without_shifts,
+    remove_shifts,
 )
 
 # %% ../../nbs/internals/optimize/newton.ipynb #f0ccd635
@@ -79,7 +79,9 @@ def newton_direction(
     """The change in the weights that reaches the peak of the quadratic at `point`."""
     gradient = point.uphill.astype(curvature.variances.dtype)
     direction = conjugate_gradients(curvature.times, precondition, gradient, accuracy)
-    return without_shifts(direction.astype(float))
+    direction = direction.astype(float, copy=False)
+    remove_shifts(direction)
+    return direction
 
 # %% ../../nbs/internals/optimize/newton.ipynb #fe629534
 def newton(point: Point) -> Iterator[Point]:

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['RIDGE', 'LEAST_DIAGONAL', 'SAMPLE_ROWS', 'LARGEST_VARIANCE', 'SHRINKAGE', 'LEAST_CENTRED_SHARE',
-           'LEAST_RELATIVE_DIAGONAL', 'TINY', 'MOST_DRIFT', 'without_shifts', 'invert_blocks', 'BlockPreconditioner',
+           'LEAST_RELATIVE_DIAGONAL', 'TINY', 'MOST_DRIFT', 'remove_shifts', 'invert_blocks', 'BlockPreconditioner',
            'inverse_diagonal', 'DiagonalPreconditioner', 'has_drifted']
 
 # %% ../../nbs/internals/optimize/preconditioners.ipynb #608f87ba
@@ -23,14 +23,13 @@ from charlm.optimize.matrices import (
 )
 
 # %% ../../nbs/internals/optimize/preconditioners.ipynb #32994bb7
-def without_shifts(change: Floats) -> Floats:
-    """`change`, (features, columns), less each row's mean. A lone column is kept."""
+def remove_shifts(change: Floats) -> None:
+    """Centre each row of `change`, (features, columns), unless it has one column."""
     n_columns = change.shape[1]
-    if n_columns == 1:
-        return change
-    # For such short rows, a product is quicker than `mean`.
-    row_means = change @ np.full(n_columns, 1 / n_columns)
-    return np.asarray(change - row_means[:, None])
+    if n_columns > 1:
+        # For such short rows, a product is quicker than `mean`.
+        row_means = change @ np.full(n_columns, 1 / n_columns, change.dtype)
+        change -= row_means[:, None]
 
 # %% ../../nbs/internals/optimize/preconditioners.ipynb #85586a9a
 RIDGE = 1e-10
@@ -75,7 +74,9 @@ class BlockPreconditioner:
         inverses = invert_blocks(np.array(blocks) + np.diag(self._added_diagonal))
 
         def precondition(residual: Floats) -> Floats:
-            return without_shifts(np.einsum("kij,jk->ik", inverses, residual))
+            answer: Floats = np.einsum("kij,jk->ik", inverses, residual)
+            remove_shifts(answer)
+            return answer
 
         return precondition
 
@@ -125,6 +126,7 @@ class DiagonalPreconditioner:
             answer += residual
             answer *= reciprocals
             answer[-1] -= np.einsum("jk,jk->k", means, answer)
+            remove_shifts(answer)
             return answer
 
         return precondition
