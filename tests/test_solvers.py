@@ -244,3 +244,12 @@ def test_newton_keeps_its_pace_while_rare_features_separate_the_labels(monkeypat
     )
     solution = fit_matrix(matrix, labels, 2, np.ones(2_000), l2=0)
     assert solution.converged and len(products) < 2 * len(solution.history)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_wide_fit_converges_though_one_label_counts_for_nothing(seed):
+    rng = np.random.default_rng(seed)
+    matrix = sparse.random_array((30, 250), density=0.1, format="csr", rng=rng)
+    labels = np.arange(30) % 7
+    model = MaxEnt(l2=0.1).fit(matrix, labels, sample_weight=labels != 0)
+    assert model.converged_ and model.n_iter_ < 15

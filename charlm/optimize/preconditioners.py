@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['RIDGE', 'LEAST_DIAGONAL', 'SAMPLE_ROWS', 'LARGEST_VARIANCE', 'SHRINKAGE', 'LEAST_CENTRED_SHARE',
-           'LEAST_RELATIVE_DIAGONAL', 'TINY', 'MOST_DRIFT', 'remove_shifts', 'invert_blocks', 'BlockPreconditioner',
-           'inverse_diagonal', 'DiagonalPreconditioner', 'has_drifted']
+           'LEAST_RELATIVE_DIAGONAL', 'LEAST_RELATIVE_INTERCEPT', 'TINY', 'MOST_DRIFT', 'remove_shifts',
+           'invert_blocks', 'BlockPreconditioner', 'inverse_diagonal', 'DiagonalPreconditioner', 'has_drifted']
 
 # %% ../../nbs/internals/optimize/preconditioners.ipynb #608f87ba
 import math
@@ -84,6 +84,7 @@ class BlockPreconditioner:
 SHRINKAGE = 0.05  # the share of the data's diagonal that is kept
 LEAST_CENTRED_SHARE = 1e-6  # if centring leaves less than this, it is rounding error
 LEAST_RELATIVE_DIAGONAL = 1e-12  # of the largest entry, to bound the inverse
+LEAST_RELATIVE_INTERCEPT = 1e-3  # of the largest among the intercepts' entries
 TINY = 1e-30  # prevents division by zero, and fits in single precision
 
 
@@ -95,6 +96,7 @@ def inverse_diagonal(about_zero: Floats, from_means: Floats, penalty: Floats) ->
     """
     centred = np.maximum(about_zero - from_means, LEAST_CENTRED_SHARE * about_zero)
     diagonal = SHRINKAGE * centred + penalty
+    diagonal[-1] = diagonal[-1].clip(min=LEAST_RELATIVE_INTERCEPT * diagonal[-1].max())
     floor = LEAST_RELATIVE_DIAGONAL * diagonal.max()
     return np.asarray(1 / (diagonal + floor + TINY))
 
