@@ -9,6 +9,7 @@ __all__ = ['MOST_DIGITS', 'HIGHEST_LOG10_PROB', 'HIGHEST_LOG10_WEIGHT', 'LOWEST_
 # %% ../../nbs/internals/io/arpa_sections.ipynb #19654199
 import re
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,8 @@ MOST_DIGITS = 18
 def read_header(parts: Iterator[Part]) -> dict[int, int]:
     """The number of n-grams promised for each order. Reads no further than that."""
     for part in parts:
-        text = b"".join(part.pieces)
+        pieces = dropwhile(lambda piece: b"\\data\\" not in piece, part.pieces)
+        text = b"".join(pieces)
         if header := re.search(ARPA_HEADER.encode(), text, re.MULTILINE):
             break
     else:
