@@ -100,3 +100,62 @@ def test_a_type_or_an_id_is_not_taken_for_the_strings(saved, flat):
     ]
     with pytest.raises(ValueError, match=f"column 'attributes'.* column='{flat}'"):
         charlm.read_strings(saved(json.dumps(rows)))
+
+
+COUNTS = [5, 7, 2, 9]
+FRAME = pd.DataFrame({"name": NAMES, "count": COUNTS})
+RECORDS, ROWS = FRAME.to_dict("records"), FRAME.to_numpy().tolist()
+COUNTED = {
+    "named columns": FRAME.set_index("name").to_dict(),
+    "named rows": FRAME.set_index("name").to_dict("split"),
+    "lettered columns": FRAME.set_axis(list("wxyz")).to_dict(),
+    "tight": FRAME.to_dict("tight"),
+    "columns and rows": {"columns": ["name", "count"], "rows": ROWS, "total": 4},
+    "as many warnings": {"results": RECORDS, "warnings": list("abcd")},
+    "other records": {"data": RECORDS, "included": [{"name": "Acme"}], "tags": ["a"]},
+    "its fields": {"people": RECORDS, "fields": ["name", "count"]},
+    "a wrapped tally": {"data": dict(ROWS), "status": "ok"},
+    "authors": {**FRAME.to_dict("list"), "about": {"authors": [{"name": "Eve"}]}},
+}
+
+
+@pytest.mark.parametrize("form", COUNTED)
+def test_the_table_is_found_among_what_is_beside_it(saved, form):
+    strings, weights = charlm.read_weighted(saved(json.dumps(COUNTED[form])))
+    assert (strings, weights.tolist()) == (NAMES, COUNTS)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"names": NAMES, "about": {"authors": [{"name": "Eve"}]}},
+        {"data": {"names": NAMES}, "name": "My list"},
+        FRAME["name"].to_dict(),
+    ],
+)
+def test_a_list_is_found_among_what_is_beside_it(saved, value):
+    assert charlm.read_strings(saved(json.dumps(value))) == NAMES
+
+
+@pytest.mark.parametrize(
+    ("value", "problem"),
+    [
+        ({"names": NAMES, "sources": [{"name": "Census"}]}, "'names', 'sources'"),
+        ({"counts": dict(ROWS), "source": "Census"}, "nested too deeply"),
+        ({"a": {"name": "Ada"}, "b": None}, "nested too deeply"),
+        ({"columns": ["name", "name"], "data": [["Ada", "Neri"]]}, "the same name"),
+        ([{"name": "Ada", "count": {"$numberInt": "3"}}], "in column 'count'"),
+        ([{"url": "a.org/1", "person": {"name": "Ada"}}], "in column 'person'"),
+    ],
+)
+def test_nothing_else_is_read_in_place_of_the_data(saved, value, problem):
+    with pytest.raises(ValueError, match=problem):
+        charlm.read_weighted(saved(json.dumps(value)))
+
+
+def test_no_other_column_stands_in_for_nested_texts(saved):
+    rows = [{"url": f"a.org/{i}", "doc": {"text": "Hi"}, "label": i} for i in (0, 1)]
+    path = saved(json.dumps(rows))
+    with pytest.raises(ValueError, match="nested data in column 'doc'"):
+        LabelledReader().read(path)
+    assert LabelledReader(column="url").read(path).inputs == ["a.org/0", "a.org/1"]

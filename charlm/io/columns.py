@@ -10,7 +10,7 @@ __all__ = ['TEXT_HEADERS', 'STRING_HEADERS', 'WHOLE_COUNT_HEADERS', 'COUNT_HEADE
 # %% ../../nbs/internals/io/columns.ipynb #6c04848f
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -79,6 +79,10 @@ class Column:
     @cached_property
     def tally(self) -> Counter[str]:
         return Counter(map(plain, self.cells))
+
+    def has_only(self, values: Iterable[str]) -> bool:
+        """Is each of its cells one of `values`, in any letter case?"""
+        return self.tally.keys() <= set(map(plain, values))
 
     @cached_property
     def is_numeric(self) -> bool:

@@ -160,8 +160,8 @@ def read_sheet(source: Input, request: Request, expect: Expected = "list") -> Sh
         source.erase(MARKDOWN)
     start = source.head[:SAMPLE_CHARACTERS].lstrip()
     if JSON_START.match(start) or (start and source.suffix in JSON_SUFFIXES):
-        header, rows = json_rows(source.text(), record)
-        return sheet_from_rows(rows, request, record, header)
+        header, entries = json_rows(source.text(), record)
+        return sheet_from_rows(entries, request, record, header)
     if FASTTEXT_LABEL.search(start.partition("\n")[0]):
         labelled = fasttext_rows(source.blocks(), record)
         return sheet_from_rows(labelled, request, record, ["label", "text"])

@@ -9,7 +9,7 @@ __all__ = ['Row', 'DEEPEST_HEADER', 'YEAR', 'FEWEST_LABELS', 'RARELY_NEW', 'LONG
 # %% ../../nbs/internals/io/headers.ipynb #4aca2c5d
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import TypeAlias
 
@@ -81,8 +81,16 @@ def _odd_label(column: Column) -> Evidence:
     is_doubtful = 1 < len(column.tally) < len(column.cells)
     return Evidence.DOUBTFUL if is_doubtful else Evidence.NONE
 
+# %% ../../nbs/internals/io/headers.ipynb #2d7b940c
+def _heads_labels(column: Column, labels: Sequence[str]) -> bool:
+    """Is `column` all a model's `labels`, under a header that is none of them?"""
+    is_label = plain(column.header) in map(plain, labels)
+    return bool(column.cells) and column.has_only(labels) and not is_label
 
-def table_evidence(cells: Cells, below: list[Cells]) -> Evidence:
+
+def table_evidence(
+    cells: Cells, below: list[Cells], labels: Sequence[str] = ()
+) -> Evidence:
     """The evidence that `cells` is the header of the rows `below` it."""
     columns = columns_of([row for row in below if row != cells], cells)
     is_numbered = cells == list(map(str, range(len(cells))))  # as pandas heads them
@@ -104,6 +112,8 @@ def table_evidence(cells: Cells, below: list[Cells]) -> Evidence:
     is_wordy = any(len(cell.split()) > LONGEST_HEADER for cell in cells)
     if numbers or is_wordy or len(new) < max(len(named), 2):
         return Evidence.NONE
+    if any(_heads_labels(column, labels) for column in new):
+        return Evidence.ODD_LABEL
     return max((_odd_label(c) for c in new if c.cells), default=Evidence.NONE)
 
 # %% ../../nbs/internals/io/headers.ipynb #0a6e4356
@@ -140,7 +150,7 @@ def _weigh(
         return Evidence.NAMED
     if is_alone:
         return list_evidence(cells[0], record.name) if below else Evidence.NONE
-    return table_evidence(cells, below)
+    return table_evidence(cells, below, request.labels)
 
 
 def _find_header(

@@ -29,6 +29,7 @@ class Request:
     sheet: str | None = None
     header: bool | None = None
     decimal: str | None = None
+    labels: Sequence[str] = ()  # those of the fitted model that the file is for
 
     @property
     def names(self) -> list[str]:
@@ -84,7 +85,7 @@ class Record:
     roles: dict[str, str] = field(default_factory=dict)  # by column
     left_out: dict[str, tuple[str, int]] = field(default_factory=dict)  # by reason
     # For the place of each column that has lists or objects, the first of them.
-    nested: dict[int, str] = field(default_factory=dict, repr=False)
+    nested: dict[int, object] = field(default_factory=dict, repr=False)
 
     def leave_out(self, reason: str, where: str) -> None:
         """Note something that is in the file and will not be in the result."""

@@ -17,6 +17,7 @@ from scipy import sparse
 
 from .categories import Schema, as_categories, unify
 from charlm.io.choosing import (
+    check_not_nested,
     data_columns,
     find_column,
     labels_column,
@@ -103,7 +104,9 @@ def _read_cells(
     return rows, columns, unify(labels)
 
 # %% ../../nbs/internals/io/tables.ipynb #ef0d6744
-def _as_texts(table: Table, column: Column) -> Labelled:
+def _as_texts(table: Table, column: Column, request: Request) -> Labelled:
+    if not request.column:
+        check_not_nested(table.sheet, column, STRING_HEADERS, "column")
     _, [texts], labels = _read_cells(table, {column: "texts"})
     return Labelled(list(map(str, texts)), labels, table.title, table.sheet.record)
 
@@ -111,8 +114,10 @@ def _as_texts(table: Table, column: Column) -> Labelled:
 def read_texts(source: Input, request: Request, labelled: bool) -> Labelled:
     """Examples whose inputs are a list of texts."""
     sheet, inputs, *_ = table = open_table(source, request, labelled)
+    inputs = [c for c in inputs if not c.has_only(request.labels)] or inputs
     others = [column for column in sheet.columns if column not in inputs]
-    return _as_texts(table, strings_column(sheet, others) if inputs[1:] else inputs[0])
+    texts = strings_column(sheet, others) if len(inputs) > 1 else inputs[0]
+    return _as_texts(table, texts, request)
 
 # %% ../../nbs/internals/io/tables.ipynb #c617de30
 def _as_features(table: Table, schema: Schema) -> Labelled:
@@ -175,9 +180,9 @@ def read_texts_or_features(source: Input, request: Request, labelled: bool) -> L
     texts = [c for c in table.inputs if not c.is_numeric and c not in named]
     headed = [column for column in texts if column.is_headed(TEXT_HEADERS)]
     if len(headed) == 1:
-        return _as_texts(table, headed[0])
+        return _as_texts(table, headed[0], request)
     if len(table.inputs) == 1 and (request.column or texts):
-        return _as_texts(table, table.inputs[0])
+        return _as_texts(table, table.inputs[0], request)
     if free := list(filter(_is_free_text, texts)):
         title = max(free, key=lambda column: sum(map(len, column.cells))).title
         names = [column.title for column in texts if column.is_headed(STRING_HEADERS)]

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from .columns import Cells, plain
 from .inputs import check_unpacked_size
-from .json_rows import as_cell
+from .json_cells import as_cell
 from .record import Record, listed
 
 if TYPE_CHECKING:
