@@ -17,3 +17,10 @@ def test_a_header_is_known_by_the_labels_below_it(tmp_path, header, labels):
     (path := tmp_path / "new.csv").write_text(header + "".join(rows))
     texts = examples_from([str(path)], False, model, LabelledReader())
     assert texts == TEXTS[: len(rows)]
+
+
+def test_so_is_the_header_of_a_file_to_evaluate_on(cli):
+    charlm.TextClassifier().fit(TEXTS, ["hi", "hi", "bye"]).save("model")
+    table = "Phrase,Kind\nhello there,hi\nsee you,bye\n"
+    result = cli(*"classify evaluate model --test - --target 2".split(), stdin=table)
+    assert result.status == 0 and "header in row 1" in result.err

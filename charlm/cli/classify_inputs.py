@@ -10,7 +10,6 @@ __all__ = ['DATA_ENDING', 'OFTEN_MISTYPED', 'LEAST_LIKENESS', 'WEB_ADDRESS', 'MO
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 
 import click
@@ -92,8 +91,6 @@ def examples_from(
         first = arguments[0] if arguments else "-"
         is_alone = len(arguments) <= 1
         if is_alone and _can_be_read(first):
-            # The model's labels show which row is a header, in however short a file.
-            reader = replace(reader, labels=list(map(str, model.classes_)))
             return read_for_model(model, first, reader, labelled=False).inputs
         if not isinstance(model, TextClassifier):
             raise ValueError(f"this model reads a table, and {first} is not a file")

@@ -105,7 +105,9 @@ def read_for_model(
         read_table = partial(read_by_schema, schema=schema)
     # The model has settled which columns are categories.
     offered = [option for option in reader.offered if option != "--categorical"]
-    reader = replace(reader, offered=offered)
+    # Its labels show which row is a header, in however short a file.
+    labels = list(map(str, model.classes_))
+    reader = replace(reader, offered=offered, labels=labels)
     examples = reader.read(path, read_table, labelled, names=list(schema or ()))
     note(examples.summary)
 

@@ -75,9 +75,14 @@ LAYOUTS = ("auto", "lines", "tokens", "text")
 
 def as_tokens(batch: WeightedStrings) -> WeightedStrings:
     """`batch` with each string split at its spaces."""
-    return WeightedStrings([line.split() for line in batch.strings], batch.weights)
+    first_seen: dict[str, str] = {}
+    strings = [
+        tuple(map(first_seen.setdefault, tokens, tokens))
+        for tokens in map(str.split, batch.strings)
+    ]
+    return WeightedStrings(strings, batch.weights)
 
-
+# %% ../../nbs/internals/io/lists.ipynb #e571eddc
 @dataclass(frozen=True)
 class StringReader:
     """The strings of an open file, in batches."""
@@ -115,6 +120,8 @@ def _read(path: PathLike, **options: Any) -> WeightedStrings:
         whole = WeightedStrings.joined(list(StringReader(source, request)))
     if source.record.left_out:
         warnings.warn(str(source.record), stacklevel=3)
+    if request.layout == "tokens":
+        return WeightedStrings(list(map(list, whole.strings)), whole.weights)
     return whole
 
 
