@@ -18,9 +18,10 @@ from ..core.archive import CannotOpen
 from ..core.limits import LARGEST_ALPHABET
 from ..core.types import Ints, PathLike
 from .arpa_fields import Malformed
+from .arpa_parts import PIECE
 from .arpa_sections import Section, read_sections
 from .decoding import decoded
-from .inputs import Input, open_input
+from .inputs import LONGEST_OVERRUN, Input, open_input
 from ..lm.arpa import ArpaModel, ArpaTables, Entries, fill_tables
 from ..ngram.arpa_writer import END, START, UNKNOWN, symbol_for
 from ..text.alphabet import Alphabet
@@ -160,7 +161,9 @@ def _read_tables(texts: Iterable[str], tokens: bool | None) -> ArpaTables:
 
 def parse_arpa(source: Input, tokens: bool | None = None) -> ArpaModel:
     """The model in an open ARPA file. `tokens` is as in `read_arpa`."""
-    texts = decoded(source.byte_blocks(), source.record)
+    # A block that fits in one piece is still in the cache when it is parsed.
+    blocks = source.byte_blocks(PIECE - LONGEST_OVERRUN)
+    texts = decoded(blocks, source.record)
     try:
         tables = _read_tables(texts, tokens)
     except CannotOpen as error:

@@ -50,14 +50,14 @@ def plain_path(name: str) -> Path:
 # %% ../../nbs/internals/io/inputs.ipynb #581b9554
 BinaryFile: TypeAlias = io.BufferedIOBase
 BLOCK = 1 << 22  # bytes
-LONGEST_OVERRUN = 4096  # bytes past `BLOCK`, in search of a line end
+LONGEST_OVERRUN = 4096  # bytes past a block's size, in search of a line end
 
 
-def read_block(file: BinaryFile) -> bytes:
+def read_block(file: BinaryFile, size: int = BLOCK) -> bytes:
     """The next block of `file`, which is empty at the end."""
     if file.isatty():
         return file.readline()
-    return file.read(BLOCK) + file.readline(LONGEST_OVERRUN)
+    return file.read(min(size, BLOCK)) + file.readline(LONGEST_OVERRUN)
 
 # %% ../../nbs/internals/io/inputs.ipynb #e2118e04
 class Input:
@@ -114,12 +114,12 @@ class Input:
         self.head = lines.sub("", self.head)
         self._blocks = (lines.sub("", block) for block in self._blocks)
 
-    def byte_blocks(self) -> Iterator[bytes]:
-        """The bytes in blocks, the last of which is empty."""
+    def byte_blocks(self, size: int = BLOCK) -> Iterator[bytes]:
+        """`start`, and then blocks of about `size` bytes. The last is empty."""
         block = self.start
         yield block
         while block:
-            block = read_block(self._file)
+            block = read_block(self._file, size)
             self.done += len(block)
             yield block
 
