@@ -253,3 +253,16 @@ def test_a_wide_fit_converges_though_one_label_counts_for_nothing(seed):
     labels = np.arange(30) % 7
     model = MaxEnt(l2=0.1).fit(matrix, labels, sample_weight=labels != 0)
     assert model.converged_ and model.n_iter_ < 15
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_wide_fit_reaches_the_peak_though_single_precision_stalls(seed):
+    rng = np.random.default_rng(seed)
+    matrix = sparse.random_array((30, 250), density=0.1, format="csr", rng=rng)
+    labels = np.arange(30) % 7
+    matrix = matrix @ sparse.diags_array(10 ** rng.uniform(-4, 4, 250))
+    # A dense matrix is in double precision from the start.
+    exact = fit_matrix(matrix.toarray(), labels, 7, np.ones(30), l2=1e-4, tol=1e-11)
+    ours = fit_matrix(matrix, labels, 7, np.ones(30), l2=1e-4, tol=1e-11)
+    assert ours.converged and len(ours.history) < 80
+    assert ours.history[-1, 0] == pytest.approx(exact.history[-1, 0], rel=1e-3)
