@@ -209,7 +209,7 @@ def missing_message(gaps: Mapping[str, Bools], mend: str = "drop those rows") ->
     message = (
         f"column {name!r} has missing values (NaN or inf) "
         f"in {missing.sum():,} of {len(missing):,} rows, "
-        f"the first at position {missing.argmax()}"
+        f"the first at position {missing.argmax()} (counting from 0)"
     )
     for name, missing in others[:MOST_WITH_GAPS]:
         message += f", and {name!r} in {missing.sum():,}"
