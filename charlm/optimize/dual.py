@@ -38,7 +38,8 @@ class Kernel:
 
     def centred(self, dual: Floats) -> Floats:
         """`dual`, (examples, columns), less each example's share of its total."""
-        return dual - np.outer(dual.sum(axis=0), self.shares).T
+        totals = dual.sum(axis=0)  # (columns,)
+        return dual - np.outer(totals, self.shares).T  # transposed, to be in "F" order
 
     def weights(self, dual: Floats) -> Floats:
         """The unscaled matrix's weights, (features, columns), for a centred `dual`."""
@@ -63,7 +64,7 @@ class Kernel:
 # %% ../../nbs/internals/optimize/dual.ipynb #780723d1
 def dot(first: Floats, second: Floats) -> float:
     """The sum of the products of two arrays' entries."""
-    # Unless they were turned, `vdot` would copy arrays that are stored by column.
+    # `vdot` would copy an array that is stored by column, but not its transpose.
     return float(np.vdot(first.T, second.T))
 
 
@@ -114,11 +115,12 @@ class DualProblem:
         scores = self.all_scores(position)
         probs, log_z = softmax(scores)
         counts = self.kernel.counts
-        surprise = counts @ log_z - dot(self._observed, position.scores)
+        true_scores_total = dot(self._observed, position.scores)
+        surprise = counts @ log_z - true_scores_total
         loss = surprise + self.l2 * position.squared_length() / 2
 
         probs = probs[:, self.scored]
-        gradient = self._observed - counts[:, None] * probs
+        gradient = self._observed - counts[:, None] * probs  # so far, R
         gradient -= self.l2 * position.dual
         return DualPoint(position, probs, gradient, float(loss))
 
@@ -128,7 +130,7 @@ class DualProblem:
         truth = np.equal(self.labels[:, None], np.arange(self.n_labels))
         return np.asfortranarray(truth[:, self.scored] * self.kernel.counts[:, None])
 
-
+# %% ../../nbs/internals/optimize/dual.ipynb #6eef09cd
 class DualPoint(NamedTuple):
     """A problem, evaluated at some position."""
 
@@ -222,7 +224,9 @@ class DualFit:
         """The weights, (features + 1, columns), with the intercepts last."""
         kernel = self.problem.kernel
         weights = kernel.weights(self.position.dual)
-        intercepts = kernel.shares @ (self.position.scores - kernel.matrix @ weights)
+        # Every row of this is the intercepts, but for rounding, so take their mean.
+        left_over = self.position.scores - kernel.matrix @ weights
+        intercepts = kernel.shares @ left_over
         return Solution(np.vstack([weights, intercepts]), self.history, self.converged)
 
 

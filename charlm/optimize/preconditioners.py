@@ -96,7 +96,8 @@ def inverse_diagonal(about_zero: Floats, from_means: Floats, penalty: Floats) ->
     """
     centred = np.maximum(about_zero - from_means, LEAST_CENTRED_SHARE * about_zero)
     diagonal = SHRINKAGE * centred + penalty
-    diagonal[-1] = diagonal[-1].clip(min=LEAST_RELATIVE_INTERCEPT * diagonal[-1].max())
+    intercept_floor = LEAST_RELATIVE_INTERCEPT * diagonal[-1].max()
+    diagonal[-1] = diagonal[-1].clip(min=intercept_floor)
     floor = LEAST_RELATIVE_DIAGONAL * diagonal.max()
     return np.asarray(1 / (diagonal + floor + TINY))
 
@@ -140,4 +141,5 @@ MOST_DRIFT = 8  # the factor by which a variance may grow or shrink
 def has_drifted(variances: Floats, earlier: Floats) -> bool:
     """Whether an inverse made from the `earlier` variances should be made again."""
     has_grown = np.any(variances > MOST_DRIFT * earlier)
-    return bool(has_grown or np.any(earlier > MOST_DRIFT * variances))
+    has_shrunk = np.any(earlier > MOST_DRIFT * variances)
+    return bool(has_grown or has_shrunk)
