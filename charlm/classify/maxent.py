@@ -33,10 +33,11 @@ def column_importances(
     `spreads` has each feature's standard deviation, (features,).
     """
     if columns is None:
-        return np.asarray(spreads * np.sqrt(np.mean(coef**2, axis=0)))
+        weight_sizes = np.sqrt(np.mean(coef**2, axis=0))
+        return np.asarray(spreads * weight_sizes)
     matrix, _, counts = training
     feature_means = (counts / counts.sum()) @ matrix
-    feature_squares = spreads**2 + feature_means**2
+    feature_squares = spreads**2 + feature_means**2  # the mean of each one's square
     starts = columns.starts[:-1]
     means = np.add.reduceat(coef * feature_means, starts, axis=1)
     squares = np.add.reduceat(coef**2 * feature_squares, starts, axis=1)

@@ -81,7 +81,8 @@ class TrainingMatrix:
 
     def scales(self, favour: Floats, shares: Floats) -> Floats:
         """Each column's scale, such that an average text's n-grams have length 1."""
-        n_texts = self._totals(np.sign(shares))
+        is_counted = np.sign(shares)  # 0 for a text that is held out, or else 1
+        n_texts = self._totals(is_counted)
         sums_of_squares = self._totals(shares * ngram_values(self.n_grams) ** 2)
         # Leave out what would have no column, had these been the only texts.
         favour = favour * (n_texts.round() >= fewest_texts(len(shares)))
@@ -91,6 +92,7 @@ class TrainingMatrix:
 
     def _totals(self, amounts: Floats) -> Floats:
         """Each n-gram's sum of `amounts`, (texts,) or (texts, k), over its texts."""
+        # The product multiplies by each text's n-gram value, so divide by it first.
         by_value = (amounts.T / ngram_values(self.n_grams)).T
         totals: Floats = self.matrix.T @ by_value.astype(np.float32)
         return totals[len(self.rule_sizes) :]
@@ -126,8 +128,9 @@ def training_matrix(features: TextFeatures, texts: list[str]) -> TrainingMatrix:
     is_word = [np.empty(0, bool)]
     first_column = len(rule_sizes)
     for kind, grams in features.grams_.items():
-        block = blocks.pop(0).tocsc()
-        kept = commonest_first(np.diff(block.indptr), least=fewest_texts(len(texts)))
+        block = blocks.pop(0).tocsc()  # popped, so that the original can be freed
+        texts_with = np.diff(block.indptr)  # (n-grams,)
+        kept = commonest_first(texts_with, least=fewest_texts(len(texts)))
         block = block[:, kept]
         parts.append(block)
         columns.append(first_column + kept)
@@ -135,7 +138,9 @@ def training_matrix(features: TextFeatures, texts: list[str]) -> TrainingMatrix:
         first_column += len(grams)
 
     matrix = sparse.hstack(parts, "csc")
-    matrix.data = ngram_values(n_grams).astype(np.float32)[matrix.indices]
+    value_by_text = ngram_values(n_grams).astype(np.float32)
+    matrix.data = value_by_text[matrix.indices]  # in CSC, `indices` holds the rows
+    # The rules are the first columns, so their entries are the first in `data`.
     rule_values = sparse.csc_array(rules).data
     matrix.data[: len(rule_values)] = rule_values
     return TrainingMatrix(
