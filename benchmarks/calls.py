@@ -33,13 +33,17 @@ def fit_then_score(model: Any, strings: list[str], timed: Timed) -> None:
 def fit_classifier(
     model: Any, train: tuple[Any, Any], test: Any, timed: Timed, repeats: int = 1
 ) -> tuple[Any, Any]:
-    """The labels, and their probabilities for `test`. Only the fit is timed."""
+    """The model's answers for `test`. Only the fit is timed.
+
+    They are the predicted labels, and the probabilities if the model has any.
+    """
     with warnings.catch_warnings(action="ignore"):  # a default may stop short
         timed(lambda: model.fit(*train), repeats)
-    return model.classes_, model.predict_proba(test)
+    probs = model.predict_proba(test) if hasattr(model, "predict_proba") else None
+    return model.predict(test), probs
 
 
-def charlm_open(reader: str, path: Path, string: str, timed: Timed) -> float:
+def charlm_open(reader: str, path: Path, string: Any, timed: Timed) -> float:
     """Open a model, and score one string to show that it is ready."""
     import charlm
 
@@ -57,13 +61,16 @@ def kenlm_open(path: Path, line: str, timed: Timed) -> float:
 def charlm_score(path: Path, strings: list[str], singly: bool, timed: Timed) -> float:
     """The mean log-probability of the strings.
 
-    Only a first call is timed, since it builds an index that `load` puts off.
+    Only a first call is timed, since it builds an index that `load` puts off. For a
+    model of words that includes splitting the strings, as it does in KenLM.
     """
     import charlm
 
     model = charlm.load(path)
     if singly:
         log_probs = timed(lambda: list(map(model.log_prob, strings)))
+    elif model.alphabet.tokens:
+        log_probs = timed(lambda: model.log_prob([line.split() for line in strings]))
     else:
         log_probs = timed(lambda: model.log_prob(strings))
     return float(sum(log_probs) / len(strings))

@@ -14,24 +14,29 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline, make_union
+from sklearn.svm import LinearSVC
 
 import charlm
 
 # liblinear has no softmax, and newton-cholesky stores the Hessian, which for texts
 # would take many gigabytes.
-TEXT_SOLVERS = ["lbfgs", "newton-cg"]
+TEXT_SOLVERS = ["lbfgs", "newton-cg", "sag", "saga"]
 TABLE_SOLVERS = [*TEXT_SOLVERS, "newton-cholesky", "liblinear"]
-STOCHASTIC_SOLVERS = ["sag", "saga"]
 TOLERANCES = 10.0 ** -np.arange(2, 8)
 SAME_OBJECTIVE = 1.0001  # at most this many times the best
+LEAST_AGREEMENT = 0.98  # of the predicted labels
 
 
-def held_out(test: Examples, result: tuple[Any, Any]) -> dict[str, float]:
-    classes, probs = result
-    return {
-        "loss": log_loss(test.labels, probs, labels=classes),
-        "accuracy": np.mean(classes[probs.argmax(axis=1)] == test.labels),
-    }
+def held_out(test: Examples, classes: Any, result: tuple[Any, Any]) -> dict[str, float]:
+    """The accuracy, and the loss with its standard error if there are probabilities."""
+    predicted, probs = result
+    figures = {"accuracy": np.mean(predicted == test.labels)}
+    if probs is not None:
+        true_columns = classes.searchsorted(test.labels)
+        losses = -np.log(probs[np.arange(len(probs)), true_columns], dtype=float)
+        figures["loss"] = losses.mean()
+        figures["error"] = losses.std() / np.sqrt(len(losses))
+    return figures
 
 
 def fits(
@@ -44,16 +49,18 @@ def fits(
         data = tuple(train)  # so that the process need not import `inputs`
         return Call(calls.fit_classifier, model, data, test.inputs, repeats=repeats)
 
-    sides = {f"scikit-learn, {name}": side(model) for name, model in peers.items()}
-    return Contest(side(ours), sides, quality=partial(held_out, test))
+    sides = {name: side(model) for name, model in peers.items()}
+    quality = partial(held_out, test, np.unique(train.labels))
+    return Contest(side(ours), sides, quality=quality)
 
 
-def default_tolerances(name: str) -> Contest:
-    solvers = TEXT_SOLVERS + STOCHASTIC_SOLVERS
+def default_tolerances(name: str, dtype: type = np.float64) -> Contest:
     peers = {
-        solver: LogisticRegression(solver=solver, random_state=0) for solver in solvers
+        solver: LogisticRegression(solver=solver, random_state=0)
+        for solver in TEXT_SOLVERS
     }
-    return fits(inputs.matrices(name), charlm.MaxEnt(), peers)
+    parts = [Examples(x.astype(dtype), y) for x, y in inputs.matrices(name)]
+    return fits(parts, charlm.MaxEnt(), peers)
 
 
 def objective(model: Any, train: Examples) -> float:
@@ -74,50 +81,62 @@ def same_objective(name: str, solvers: list[str], repeats: int = 1) -> Contest:
         raise RuntimeError(f"{make()} does not reach the best objective")
 
     peers = {
-        solver: loosest(partial(LogisticRegression, solver=solver, max_iter=2000))
+        solver: loosest(
+            partial(LogisticRegression, solver=solver, max_iter=2000, random_state=0)
+        )
         for solver in solvers
     }
     return fits(parts, loosest(charlm.MaxEnt), peers, repeats)
 
 
-def tf_idf(solver: str) -> Any:
+def tf_idf(classifier: Any) -> Any:
     features = make_union(
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True),
     )
-    return make_pipeline(features, LogisticRegression(C=10, solver=solver))
+    return make_pipeline(features, classifier)
+
+
+def usual(solver: str = "newton-cg") -> Any:
+    return tf_idf(LogisticRegression(C=10, solver=solver, random_state=0))
 
 
 # Features and a C that suit one corpus. The search for them is not timed.
 TUNED = {
     "surnames": make_pipeline(
         CountVectorizer(analyzer="char_wb", ngram_range=(1, 5), binary=True),
-        LogisticRegression(C=0.5, solver="newton-cg"),
+        LogisticRegression(C=0.4, solver="newton-cg"),
     ),
     "sms-spam": make_pipeline(
         TfidfVectorizer(analyzer="char", ngram_range=(1, 5), sublinear_tf=True),
-        LogisticRegression(C=1000, solver="newton-cg", tol=1e-6),
+        LogisticRegression(C=1000),
     ),
+    "banking77": tf_idf(LogisticRegression(C=100, solver="newton-cg")),
 }
 
 
 def fit_texts(name: str) -> Contest:
-    peers = {f"tf-idf, {solver}": tf_idf(solver) for solver in TEXT_SOLVERS}
+    peers = {f"logistic, {solver}": usual(solver) for solver in TEXT_SOLVERS}
+    peers["LinearSVC"] = tf_idf(LinearSVC(random_state=0))
     if name in TUNED:
-        peers["tuned"] = TUNED[name]
+        peers["logistic, tuned"] = TUNED[name]
     return fits(inputs.texts(name), charlm.TextClassifier(), peers)
+
+
+def mostly_agree(ours: Any, theirs: Any) -> bool:
+    return np.mean(np.equal(ours, theirs)) > LEAST_AGREEMENT
 
 
 def predict_texts(name: str) -> Contest:
     train, test = inputs.texts(name)
     ours, theirs = (
         Call(calls.method, model.fit(*train), "predict_proba", test.inputs, repeats=3)
-        for model in (charlm.TextClassifier(), tf_idf("newton-cg"))
+        for model in (charlm.TextClassifier(), usual())
     )
     return Contest(
         ours,
-        {"scikit-learn, tf-idf": theirs},
-        lambda ours, theirs: ours.shape == theirs.shape,
+        {"tf-idf and logistic": theirs},
+        lambda ours, theirs: mostly_agree(ours.argmax(axis=1), theirs.argmax(axis=1)),
     )
 
 
@@ -129,8 +148,7 @@ def gis(steps: int = 5) -> Contest:
     return Contest(
         Call(calls.charlm_gis, rows, labels, steps),
         {"NLTK": Call(calls.nltk_gis, rows, labels, steps)},
-        # NLTK's correction feature makes its steps a little different.
-        lambda ours, theirs: np.mean(np.equal(ours, theirs)) > 0.98,
+        mostly_agree,  # NLTK's correction feature makes its steps a little different
     )
 
 
@@ -145,18 +163,21 @@ def regression_table() -> Contest:
     )
 
 
+ON_TEXTS = {
+    name: partial(fit_texts, name)
+    for name in ("surnames", "sms-spam", "sst2", "banking77")
+}
 CONTESTS = {
     "MaxEnt, default tolerances, surnames": partial(default_tolerances, "surnames"),
+    "MaxEnt, default tolerances, surnames as float32": partial(
+        default_tolerances, "surnames", np.float32
+    ),
     "MaxEnt, same objective, surnames": partial(
         same_objective, "surnames", TEXT_SOLVERS
     ),
     "MaxEnt, same objective, a9a": partial(
         same_objective, "a9a", TABLE_SOLVERS, repeats=5
     ),
-    "TextClassifier fit, surnames": partial(fit_texts, "surnames"),
-    "TextClassifier fit, sms-spam": partial(fit_texts, "sms-spam"),
-    "TextClassifier fit, sst2": partial(fit_texts, "sst2"),
-    "TextClassifier fit, banking77": partial(fit_texts, "banking77"),
     "TextClassifier predict, sms-spam": partial(predict_texts, "sms-spam"),
     "five steps of GIS, pp-attachment": gis,
     "logistic regression table, 1,000,000 x 20": regression_table,

@@ -19,8 +19,7 @@ _SCRATCH = TemporaryDirectory()
 SCRATCH = Path(_SCRATCH.name)
 
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-SECONDS_A_SIDE = 4  # a side that has had this long gets no further round
-FAR_BEHIND = 1.5  # nor does a peer that takes this many times as long as another
+SECONDS_A_SIDE = 10  # a side that has had this long gets no further round
 
 
 class Missing(Exception):
@@ -88,7 +87,7 @@ class Contest:
     same: Callable[[Any, Any], bool] | None = None
     # The figures to keep of a side's result, such as its held-out loss.
     quality: Callable[[Any], dict[str, float]] | None = None
-    rounds: int = 3
+    rounds: int = 5
 
 
 def medians(runs: list[Run]) -> dict[str, float]:
@@ -96,17 +95,12 @@ def medians(runs: list[Run]) -> dict[str, float]:
         cost: statistics.median(getattr(run, cost) for run in runs)
         for cost in ("seconds", "elapsed", "megabytes")
     }
-    return costs | {"rounds": len(runs)}
+    seconds = [run.seconds for run in runs]
+    return costs | {"rounds": len(runs), "spread": max(seconds) / min(seconds)}
 
 
 def wants_more(runs: list[Run]) -> bool:
     return sum(run.seconds for run in runs) < SECONDS_A_SIDE
-
-
-def near_the_fastest(runs: dict[str, Run]) -> list[str]:
-    """The names of the runs that were not far behind another."""
-    least = min((run.seconds for run in runs.values()), default=0)
-    return [name for name, run in runs.items() if run.seconds < FAR_BEHIND * least]
 
 
 def race(contest: Contest) -> dict[str, Any]:
@@ -118,11 +112,10 @@ def race(contest: Contest) -> dict[str, Any]:
         if contest.same and not contest.same(results["charlm"], results[name]):
             raise RuntimeError(f"charlm and {name} computed different things")
 
-    contenders = near_the_fastest({name: runs[name][0] for name in contest.peers})
     for _ in range(contest.rounds - 1):
-        for name in ["charlm", *contenders]:
+        for name, side in sides.items():
             if wants_more(runs[name]):
-                runs[name].append(sides[name].run())
+                runs[name].append(side.run())
 
     costs = {name: medians(runs[name]) for name in sides}
     if contest.quality:

@@ -1,7 +1,5 @@
-"""The corpora, files and programs that the benchmarks need, each prepared once."""
+"""Scratch files, and the classifiers' corpora."""
 
-import os
-import shutil
 from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
@@ -10,51 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from harness import SCRATCH, Command, Missing
+from harness import SCRATCH, Missing
 from sklearn.datasets import load_svmlight_files
 from sklearn.feature_extraction.text import CountVectorizer
 
 import charlm
-from charlm.ngram.arpa_writer import word_for
-
-ORDER = 6  # the highest that KenLM's stock build loads
-DEBIAN_WORDS = "/usr/share/dict/american-english-insane"
 
 
 def require_module(name: str) -> None:
     if not find_spec(name):
         raise Missing(f"{name} is not installed")
-
-
-def program(name: str) -> str:
-    if not shutil.which(name):
-        raise Missing(f"KenLM's {name} is not on PATH")
-    return name
-
-
-@cache
-def words() -> tuple[list[str], list[str]]:
-    """A large word list, shuffled: four fifths to train on, and the rest."""
-    path = Path(os.environ.get("CHARLM_WORDS", DEBIAN_WORDS))
-    if not path.exists():
-        raise Missing("there is no wamerican-insane, and CHARLM_WORDS names no list")
-    train, test = charlm.split(charlm.read_strings(path, layout="lines"), (0.8, 0.2))
-    rng = np.random.default_rng(0)
-    rng.shuffle(train)
-    rng.shuffle(test)
-    return train, test
-
-
-def drawn(strings: list[str], n: int) -> list[str]:
-    """`n` of the strings at random, with repeats."""
-    choices = np.random.default_rng(0).integers(len(strings), size=n)
-    return np.array(strings, object)[choices].tolist()
-
-
-def spaced(strings: Iterable[str]) -> list[str]:
-    """The strings as KenLM reads them, with a word for each character."""
-    name = cache(word_for)
-    return [" ".join(map(name, string)) for string in strings]
 
 
 def written(name: str, lines: Iterable[str]) -> Path:
@@ -67,34 +30,6 @@ def saved(name: str, model: Any) -> Path:
     path = SCRATCH / f"{name}.charlm"
     model.save(path)
     return path
-
-
-def lmplz(text: Path, arpa: Path, order: int = ORDER, memory: str = "1G") -> Command:
-    options = ["-o", order, "-S", memory, "-T", SCRATCH, "--discount_fallback"]
-    return Command(program("lmplz"), *options, "--text", text, "--arpa", arpa)
-
-
-@cache
-def our_model(n_words: int | None = None) -> Path:
-    """A model of the first `n_words` training words, or of them all."""
-    model = charlm.NGram(ORDER, case="keep").fit(words()[0][:n_words])
-    return saved(f"words-{n_words}", model)
-
-
-@cache
-def kenlm_arpa(n_words: int | None = None) -> Path:
-    """The same model, as `lmplz` estimates and writes it."""
-    arpa = SCRATCH / f"words-{n_words}.arpa"
-    lmplz(written("spaced.txt", spaced(words()[0][:n_words])), arpa).run(cores=2)
-    return arpa
-
-
-@cache
-def kenlm_binary(n_words: int | None = None) -> Path:
-    """The same model, in KenLM's fastest format."""
-    binary = SCRATCH / f"words-{n_words}.binary"
-    Command(program("build_binary"), "probing", kenlm_arpa(n_words), binary).run()
-    return binary
 
 
 class Examples(NamedTuple):

@@ -4,6 +4,10 @@ Each PATTERN is a regular expression for the rows to run, such as ARPA or ^sizes
 With none, every row runs.
 """
 
+# A row is a `Contest`, which `harness.race` runs. Each side of it is a `Command`, or a
+# `Call` to a function of calls.py, which worker.py makes in a new process. watch.py
+# starts either kind, holds it to its cores, and reports what it cost.
+
 import compileall
 import json
 import os
@@ -14,14 +18,17 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+import against_kenlm
+import against_markovify
 import classifiers
 import click
-import language_models
 import names
 import sizes
+import yardsticks
 from harness import HERE, Contest, Missing, race, scaling
 
 import charlm
@@ -29,6 +36,7 @@ from charlm.io.downloads import Unavailable
 
 RESULTS = HERE / "results.json"
 DIGITS = 5
+LIBRARIES = ["numpy", "kenlm", "markovify", "nltk", "scikit-learn", "statsmodels"]
 Row = dict[str, Any]
 
 
@@ -42,9 +50,12 @@ def scaled(make: Callable[[], Contest]) -> Row:
 
 # Each part of the page: how a row is measured, and the rows by name.
 PARTS = {
-    "peers": (raced, language_models.CONTESTS | classifiers.CONTESTS),
-    "yardsticks": (raced, language_models.YARDSTICKS),
-    "cores": (scaled, language_models.ON_TWO_CORES),
+    "kenlm": (raced, against_kenlm.CONTESTS),
+    "markovify": (raced, against_markovify.CONTESTS),
+    "texts": (raced, classifiers.ON_TEXTS),
+    "classifiers": (raced, classifiers.CONTESTS),
+    "yardsticks": (raced, yardsticks.CONTESTS),
+    "cores": (scaled, against_kenlm.ON_TWO_CORES),
     "sizes": (sizes.measure, sizes.JOBS),
     "names": (names.compare, names.LISTS),
 }
@@ -65,6 +76,11 @@ def hardware() -> str:
     return f"{os.cpu_count()} cores of {processor}, {software}"
 
 
+def versions() -> dict[str, str]:
+    installed = {each.name.lower(): each.version for each in metadata.distributions()}
+    return {name: installed[name] for name in LIBRARIES if name in installed}
+
+
 def rounded(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: rounded(each) for key, each in value.items()}
@@ -75,7 +91,7 @@ def store(part: str, name: str, row: Row) -> None:
     """Replace one row of the results, and drop any that is not in `PARTS`."""
     old = json.loads(RESULTS.read_text(encoding="utf-8"))
     old.setdefault(part, {})[name] = row
-    new: dict[str, Any] = {"hardware": hardware()}
+    new: dict[str, Any] = {"hardware": hardware(), "versions": versions()}
     for each_part, (_, rows) in PARTS.items():
         stored = old.get(each_part, {})
         new[each_part] = {each: stored[each] for each in rows if each in stored}

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 import calls
 import inputs
+import numpy as np
 from harness import CHARLM, SCRATCH, Call, Command, Side, medians
+from workloads import LARGE_LIST
 
 import charlm
 
@@ -25,22 +27,27 @@ class Job(NamedTuple):
 
 def on_words(command: str, *options: object) -> Callable[[int], Side]:
     def side(n: int) -> Side:
-        words = inputs.written("job.txt", inputs.words()[0][:n])
+        words = inputs.written("job.txt", LARGE_LIST.train[:n])
         return Command(CHARLM, command, words, *options)
 
     return side
 
 
 def many_lines(n: int) -> Path:
-    return inputs.written("job.txt", inputs.drawn(inputs.words()[0], n))
+    """A file of `n` words at random, with repeats."""
+    words = np.array(LARGE_LIST.train, object)
+    choices = np.random.default_rng(0).integers(len(words), size=n)
+    return inputs.written("job.txt", words[choices])
 
 
 def train_on_lines(n: int) -> Side:
-    return Command(CHARLM, "train", many_lines(n), "--order", inputs.ORDER, "-o", MODEL)
+    return Command(
+        CHARLM, "train", many_lines(n), "--order", LARGE_LIST.order, "-o", MODEL
+    )
 
 
 def score_lines(n: int) -> Side:
-    return Command(CHARLM, "score", inputs.our_model(), stdin=many_lines(n))
+    return Command(CHARLM, "score", LARGE_LIST.our_model, stdin=many_lines(n))
 
 
 def train_on_text(n: int) -> Side:
@@ -50,7 +57,7 @@ def train_on_text(n: int) -> Side:
 
 
 def fit_words(kind: type, n: int) -> Side:
-    return Call(calls.fit, kind(), inputs.words()[0][:n])
+    return Call(calls.fit, kind(), LARGE_LIST.train[:n])
 
 
 def fit_texts(name: str, n: int) -> Side:

@@ -3557,6 +3557,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                         'charlm.optimize.newton.Accuracy.wanted': ( 'internals/optimize/newton.html#accuracy.wanted',
                                                                                     'charlm/optimize/newton.py'),
                                         'charlm.optimize.newton.Plan': ('internals/optimize/newton.html#plan', 'charlm/optimize/newton.py'),
+                                        'charlm.optimize.newton.has_stalled': ( 'internals/optimize/newton.html#has_stalled',
+                                                                                'charlm/optimize/newton.py'),
                                         'charlm.optimize.newton.in_single_precision': ( 'internals/optimize/newton.html#in_single_precision',
                                                                                         'charlm/optimize/newton.py'),
                                         'charlm.optimize.newton.make_plan': ( 'internals/optimize/newton.html#make_plan',

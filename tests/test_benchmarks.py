@@ -26,6 +26,6 @@ def test_a_side_has_one_core_and_its_own_peak_memory(tmp_path):
 
 def test_every_row_has_a_stored_result():
     results = json.loads((BENCHMARKS / "results.json").read_text(encoding="utf-8"))
-    del results["hardware"]
+    del results["hardware"], results["versions"]
     stored = [f"{part}: {name}" for part, rows in results.items() for name in rows]
     assert stored == python("-X", "utf8", BENCHMARKS / "run.py", "--list").splitlines()

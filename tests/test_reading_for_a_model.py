@@ -22,5 +22,6 @@ def test_a_header_is_known_by_the_labels_below_it(tmp_path, header, labels):
 def test_so_is_the_header_of_a_file_to_evaluate_on(cli):
     charlm.TextClassifier().fit(TEXTS, ["hi", "hi", "bye"]).save("model")
     table = "Phrase,Kind\nhello there,hi\nsee you,bye\n"
-    result = cli(*"classify evaluate model --test - --target 2".split(), stdin=table)
+    options = ["--test", "-", "--target", "2"]
+    result = cli("classify", "evaluate", "model", *options, stdin=table)
     assert result.status == 0 and "header in row 1" in result.err
