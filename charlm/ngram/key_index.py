@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..core.runs import sort_with_places
 from ..core.types import Bools, Ints
 
 # %% ../../nbs/internals/ngram/key_index.ipynb #809057cb
@@ -87,7 +88,8 @@ def _rows_from_slots(slots: Ints, keys: Ints, queries: Ints) -> Ints:
     bits = len(slots).bit_length() - 1
     rows = slots.take(_hash(queries, bits)).astype(np.intp)
     crowded = np.flatnonzero(rows == CROWDED)
-    rows[crowded] = _search(keys, queries.take(crowded))
+    ascending, places = sort_with_places(queries.take(crowded))
+    rows[crowded.take(places)] = _search(keys, ascending)
     return rows
 
 # %% ../../nbs/internals/ngram/key_index.ipynb #ec9faeff
