@@ -119,7 +119,7 @@ def fit_texts(name: str) -> Contest:
     peers = {f"logistic, {solver}": usual(solver) for solver in TEXT_SOLVERS}
     peers["LinearSVC"] = tf_idf(LinearSVC(random_state=0))
     if name in TUNED:
-        peers["logistic, tuned"] = TUNED[name]
+        peers["tuned"] = TUNED[name]
     return fits(inputs.texts(name), charlm.TextClassifier(), peers)
 
 
