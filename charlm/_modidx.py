@@ -2117,6 +2117,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'charlm.io.sheets': { 'charlm.io.sheets.Sheet': ('internals/io/sheets.html#sheet', 'charlm/io/sheets.py'),
                                   'charlm.io.sheets.Sheet._fitted': ('internals/io/sheets.html#sheet._fitted', 'charlm/io/sheets.py'),
                                   'charlm.io.sheets.Sheet.batches': ('internals/io/sheets.html#sheet.batches', 'charlm/io/sheets.py'),
+                                  'charlm.io.sheets.Sheet.by_header': ('internals/io/sheets.html#sheet.by_header', 'charlm/io/sheets.py'),
                                   'charlm.io.sheets._but_header': ('internals/io/sheets.html#_but_header', 'charlm/io/sheets.py'),
                                   'charlm.io.sheets._is_total': ('internals/io/sheets.html#_is_total', 'charlm/io/sheets.py'),
                                   'charlm.io.sheets._only_data': ('internals/io/sheets.html#_only_data', 'charlm/io/sheets.py'),

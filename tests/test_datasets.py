@@ -122,3 +122,8 @@ def test_unknown_names_list_the_choices():
 def test_the_size_of_each_corpus(folder, load, name, rows, skip_if_missing):
     skip_if_missing(missing_corpus(folder))
     assert len(load(name)) == rows
+
+
+def test_a_language_with_no_names_of_its_own_suggests_its_regions():
+    with pytest.raises(ValueError, match="for es; try .*es_ES"):
+        datasets.load("first-names", "es")

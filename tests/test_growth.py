@@ -11,6 +11,8 @@ import pytest
 import charlm
 from charlm.core.parallel import in_parallel
 from charlm.generate.summary import TrainingSummary
+from charlm.io import choosing, sheets
+from charlm.io.record import Record, Request
 from charlm.lm.mixture import best_weights
 from charlm.ngram.merging import add_up
 from charlm.text.corpus import WeightedStrings, hashed
@@ -87,3 +89,14 @@ def test_a_process_held_to_one_core_starts_no_threads(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {3}, raising=False)
     workers = in_parallel(lambda _: threading.get_ident(), range(4), "working", True)
     assert set(workers) == {threading.get_ident()}
+
+
+def test_finding_every_column_reads_each_header_once(monkeypatch):
+    headers = [f"X{place}" for place in range(200)]
+    rows = [headers, ["1"] * len(headers)]
+    sheet = sheets.sheet_from_rows(rows, Request(header=True), Record("wide.csv"))
+    read = []
+    for module in (choosing, sheets):
+        monkeypatch.setattr(module, "plain", lambda s: read.append(s) or s.lower())
+    assert [choosing.find_column(sheet, name) for name in headers] == sheet.columns
+    assert len(read) == 2 * len(headers)  # as a header, and as the name asked for

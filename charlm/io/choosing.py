@@ -35,8 +35,7 @@ def listing(sheet: Sheet) -> str:
 
 def find_column(sheet: Sheet, name: str | int) -> Column:
     """The column that the user named, whatever it holds."""
-    wanted = plain(str(name))
-    found = [column for column in sheet.columns if plain(column.header) == wanted]
+    found = sheet.by_header.get(plain(str(name)))
     found = found or [c for c in sheet.columns if str(c.place + 1) == str(name)]
     if len(found) != 1:
         raise sheet.record.error(f"has no single column {name!r}: {listing(sheet)}")

@@ -98,7 +98,10 @@ def listed_names(dataset: str, locale: str) -> list[str]:
     if genders == GENDERS:
         found |= gathered(_people(locale), [kind.replace("-", "_")])
     if not found:
-        raise ValueError(f"Faker has no list of {dataset} for {locale_code(locale)}")
+        code = locale_code(locale)
+        regional = [each for each in locale_codes() if each.startswith(f"{code}_")]
+        advice = f"; try {', '.join(regional)}" if regional else ""
+        raise ValueError(f"Faker has no list of {dataset} for {code}{advice}")
     return sorted(found)
 
 # %% ../../nbs/internals/io/people.ipynb #2c7036ef

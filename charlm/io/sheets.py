@@ -10,10 +10,11 @@ __all__ = ['SAMPLE_ROWS', 'BATCH_ROWS', 'Batch', 'TOTAL', 'NEIGHBOURS', 'ROUNDIN
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice, product
 from typing import TypeAlias
 
-from .columns import Cells, Column, columns_of
+from .columns import Cells, Column, columns_of, plain
 from .headers import Row, commonest, n_filled, take_heading
 from .numbers import NUMBER_WITH, looks_numeric, to_float
 from .record import WHOLE_LINES, Record, Request, listed
@@ -33,6 +34,14 @@ class Sheet:
     columns: list[Column]
     rows: Iterator[Row]  # those of the sample too
     lines: Iterator[Cells] | None = None  # a plain list's batches, in place of `rows`
+
+    @cached_property
+    def by_header(self) -> dict[str, list[Column]]:
+        """The columns under each header, in its `plain` form."""
+        found: dict[str, list[Column]] = {}
+        for column in self.columns:
+            found.setdefault(plain(column.header), []).append(column)
+        return found
 
     def batches(self, wanted: Sequence[Column]) -> Iterator[Batch]:
         """The cells of the `wanted` columns, a batch of rows at a time."""
