@@ -146,6 +146,93 @@ def test_continuing_a_text_does_not_read_it_all_again(monkeypatch, prose_model, 
     assert len(lengths) == 50 and max(lengths[1:]) < 200
 
 
+def windows(model, text, n, length):
+    """The ids of `n` different pieces of `text`, (n, length)."""
+    ids = model.alphabet.encode([text])
+    return np.stack([ids[start : start + length] for start in range(0, 50 * n, 50)])
+
+
+@pytest.mark.parametrize(
+    "templates", [None, EVERY_TEMPLATE, EVERY_TEMPLATE[:12], EVERY_TEMPLATE[13:25]]
+)
+def test_reading_on_follows_strings_that_end_move_and_branch(
+    monkeypatch, text, templates
+):
+    for module in (reading, recent):
+        monkeypatch.setattr(module, "REACH", 150)
+    model = LogLinearLM(templates, hidden=8).fit([text])
+    rng = np.random.default_rng(0)
+    endings = windows(model, text, 10, 20)
+    contexts = windows(model, text, 6, 95)
+    walk = model.walk(contexts[0, :0])
+    for step in range(60):
+        assert np.allclose(walk.log_probs(contexts), model.next_log_probs(contexts))
+        n_strings, n_new = rng.integers(1, 9), rng.choice([0, 1, 1, 20])
+        added = rng.choice(endings, n_strings)[:, :n_new]
+        contexts = np.hstack([rng.choice(contexts, n_strings), added])
+        if step == 30:  # one string that goes on from none
+            contexts[0] = contexts[0, ::-1]
+
+
+@pytest.fixture(scope="module")
+def long_strings_model(text):
+    return LogLinearLM().fit(
+        [text[start : start + 300] for start in range(0, 1800, 90)]
+    )
+
+
+def read_everything(reader, contexts):
+    return predicting.next_log_probs(reader.trained, contexts)
+
+
+def test_long_draws_are_those_of_reading_everything(monkeypatch, long_strings_model):
+    drawn = long_strings_model.sample(20, seed=0)
+    assert sum(len(string) > reading.LONGEST_TAIL for string in drawn) > 1
+    monkeypatch.setattr(reading.Reader, "__call__", read_everything)
+    assert long_strings_model.sample(20, seed=0) == drawn
+
+
+@pytest.mark.parametrize("n_strings", [1, 5])
+def test_a_step_reads_no_more_of_longer_strings(
+    monkeypatch, prose_model, text, n_strings
+):
+    histories = []
+    hashes_of = context_keys.context_hashes
+
+    def watched(history, *others):
+        histories.append(history)
+        return hashes_of(history, *others)
+
+    contexts = windows(prose_model, text, n_strings, 1000)
+    walk = prose_model.walk(contexts[0, :0])
+    walk.log_probs(contexts[:, :800])
+    monkeypatch.setattr(context_keys, "context_hashes", watched)
+    monkeypatch.delattr(reading.Bookmark, "copy")  # no string branches
+    for length in range(801, 1000):
+        contexts = np.roll(contexts, 1, axis=0)
+        walk.log_probs(contexts[:, :length])
+    most_positions = max(len(history.positions) for history in histories)
+    most_symbols = max(len(history.stream) for history in histories)
+    assert most_positions == 2 * n_strings  # the new symbol's, and the end
+    assert most_symbols < 2 * reading.LONGEST_TAIL * n_strings
+
+
+def test_one_long_word_is_seldom_abridged(monkeypatch, prose_model):
+    lengths = []
+    abridged = reading.abridged
+
+    def watched(tables, tail):
+        lengths.append(len(tail))
+        return abridged(tables, tail)
+
+    monkeypatch.setattr(reading, "abridged", watched)
+    ids = prose_model.alphabet.encode(["a" * 1000])
+    walk = prose_model.walk(ids[:0])
+    for length in range(110, 1000, 10):
+        walk.log_probs(ids[None, :length])
+    assert lengths == [210, 430, 870]
+
+
 def test_hashing_in_blocks_changes_nothing(monkeypatch, prose_model, text):
     monkeypatch.setattr(context_keys, "MOST_REMEMBERED", 1000)
     assert LogLinearLM().fit([text]).loss([text]) == prose_model.loss([text])
