@@ -111,7 +111,19 @@ def test_a_strong_effect_is_not_taken_for_separation():
         (lambda frame: frame.pay / 12, "'extra' duplicates 'pay'"),
         (
             lambda frame: frame.town == "a",
-            "'extra' is a combination of 'town=b', 'town=c'",
+            "'extra' is a combination of 'intercept', 'town=b', 'town=c'$",
+        ),
+        (
+            lambda frame: frame.town != "a",
+            "'extra' is a combination of 'town=b', 'town=c'$",
+        ),
+        (
+            lambda frame: frame.year - 1,
+            "'extra' is a combination of 'intercept', 'year'$",
+        ),
+        (
+            lambda frame: frame.year - frame.pay / 25,
+            "'extra' is a combination of 'year', 'pay'$",
         ),
     ],
 )
@@ -123,6 +135,14 @@ def test_a_redundant_column_is_named_and_left_out(extra, message):
     assert np.allclose(
         table.drop("extra"), LogisticRegression().fit(frame, y).summary()
     )
+
+
+def test_a_spline_that_adds_up_to_one_names_the_intercept():
+    frame, y = people()
+    weights = np.random.default_rng(0).integers(1, 9, len(y))
+    model = LogisticRegression(formula="y ~ cr(year, df=4)")
+    with pytest.warns(UserWarning, match=r"\[4\]' is a combination of 'intercept', "):
+        model.fit(frame.assign(y=y), sample_weight=weights)
 
 
 def test_a_column_with_one_category_is_named():

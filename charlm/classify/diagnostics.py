@@ -38,10 +38,21 @@ LEAST_FRESH = 1e-11  # of a column's mean square, which is 1; less is rounding
 LEAST_AMOUNT = 1e-6  # of another column, for that to be named as a source
 
 
-def redundant_columns(products: Floats, names: Sequence[str]) -> dict[int, str]:
+def _needs_constant(amounts: Floats, kept_offsets: Floats, offset: float) -> bool:
+    """Before centring, did `amounts` of the kept columns miss by a constant?"""
+    parts = amounts * kept_offsets  # (kept,)
+    constant = offset - parts.sum()
+    size = max(1, np.abs(parts).max())  # large offsets magnify the amounts' errors
+    return bool(abs(constant) > LEAST_AMOUNT * size)
+
+
+def redundant_columns(
+    products: Floats, offsets: Floats, names: Sequence[str]
+) -> dict[int, str]:
     """The position of each redundant column, and the reason in words.
 
     `products`, (columns, columns), is the mean product of each pair of columns.
+    `offsets`, (columns,), is what centring took from each, in its scaled units.
     """
     factor = np.zeros_like(products)
     kept: list[int] = []
@@ -58,8 +69,10 @@ def redundant_columns(products: Floats, names: Sequence[str]) -> dict[int, str]:
             kept.append(column)
         else:
             amounts = solve_triangular(lower.T, overlap)
-            needed = np.compress(np.abs(amounts) > LEAST_AMOUNT, kept)
-            sources = [names[source] for source in needed if source != 0]
+            is_needed = np.abs(amounts) > LEAST_AMOUNT
+            if is_needed.any():  # otherwise the column is constant
+                is_needed[0] = _needs_constant(amounts, offsets[kept], offsets[column])
+            sources = [names[source] for source in np.compress(is_needed, kept)]
             reasons[column] = _redundancy(names[column], sources)
     return reasons
 

@@ -166,7 +166,9 @@ def estimate_with_errors(
     names = ["intercept", *features]
     scaled, scaling = standardise(as_dense(matrix), counts)
 
-    redundant = redundant_columns(scaled.T @ scaled / len(scaled), names)
+    products = scaled.T @ scaled / len(scaled)
+    offsets = scaling.means / scaling.spreads
+    redundant = redundant_columns(products, offsets, names)
     kept = [column for column in range(len(names)) if column not in redundant]
     left_out = _single_categories(columns) + list(redundant.values())
     if left_out:
