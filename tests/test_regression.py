@@ -1,5 +1,7 @@
 """Logistic regression against statsmodels, and data that has no answer."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ import statsmodels.formula.api as smf
 from scipy.special import expit
 
 from charlm import LogisticRegression, MaxEnt, load
+from charlm.classify import logistic
 
 
 def people(n=300, seed=0):
@@ -192,3 +195,22 @@ def test_firths_iterations_are_counted(tmp_path):
     model = load(tmp_path / "model.charlm")
     assert model.n_iter_ == len(model.history_) - 1 > 0
     assert model.history_.loss.is_monotonic_decreasing
+
+
+def test_firths_search_stops_at_the_last_digit_of_the_loss(monkeypatch):
+    loss = Mock(wraps=logistic.firth_loss)
+    monkeypatch.setattr(logistic, "firth_loss", loss)
+
+    def fit_all():
+        loss.reset_mock()
+        tables = [people(2000, seed) for seed in range(10)]
+        models = [LogisticRegression(firth=True).fit(*table) for table in tables]
+        return models, loss.call_count
+
+    models, n_calls = fit_all()
+    monkeypatch.setattr(logistic, "LAST_DIGIT", -1)  # never stop early
+    patient_models, n_patient_calls = fit_all()
+    assert n_calls < n_patient_calls
+    for model, patient in zip(models, patient_models):
+        assert model.converged_
+        assert np.allclose(model.summary(), patient.summary(), rtol=1e-6, atol=0)

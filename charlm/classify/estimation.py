@@ -84,9 +84,9 @@ def firth_solution(matrix: Floats, labels: Ints, counts: Floats) -> Solution:
     n_examples = counts.sum()
     history = [(first_loss / n_examples, np.nan, 0.0)]
 
-    def record(intermediate_result: OptimizeResult) -> None:  # SciPy needs this name
+    def record(step: OptimizeResult) -> None:
         seconds = time.perf_counter() - began
-        history.append((intermediate_result.fun / n_examples, np.nan, seconds))
+        history.append((step.fun / n_examples, np.nan, seconds))
 
     coefficients, converged = firth(matrix, labels, counts, record)
     return Solution(coefficients, np.array(history), converged)
