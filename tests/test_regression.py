@@ -9,7 +9,7 @@ import statsmodels.formula.api as smf
 from scipy.special import expit
 
 from charlm import LogisticRegression, MaxEnt, load
-from charlm.classify import logistic
+from charlm.classify import estimation, logistic
 
 
 def people(n=300, seed=0):
@@ -97,6 +97,28 @@ def test_separation_is_named(n, spoil, culprits):
     assert len(culprits) > 1 or model.separated_ == culprits
     with pytest.raises(ValueError, match=f"separated by.*'{culprits[0]}'"):
         model.summary()
+
+
+@pytest.mark.parametrize("row", [0, 1, 299])
+def test_a_column_that_separates_alone_needs_no_plain_fit(row, monkeypatch):
+    plain_fit = Mock(wraps=estimation.most_likely)
+    monkeypatch.setattr(estimation, "most_likely", plain_fit)
+    frame, y = people()
+    frame.loc[row, "town"] = "z"
+    with pytest.warns(UserWarning, match="separated"):
+        model = LogisticRegression().fit(frame, y)
+    assert model.separated_ == ["town=z"]
+    assert plain_fit.call_count == 0
+    assert np.array_equal(
+        model.coef_, LogisticRegression(firth=True).fit(frame, y).coef_
+    )
+
+
+def test_one_row_out_of_place_undoes_separation():
+    x = np.arange(100.0)[:, None]
+    y = x[:, 0] > 50
+    y[1] = True  # not among the rows that are screened first
+    assert LogisticRegression().fit(x, y).separated_ == []
 
 
 def test_a_strong_effect_is_not_taken_for_separation():

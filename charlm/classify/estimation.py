@@ -16,7 +16,11 @@ from scipy.optimize import OptimizeResult
 from scipy.special import expit
 
 from .columns import Columns
-from .diagnostics import redundant_columns, separating_columns
+from charlm.classify.diagnostics import (
+    lone_separators,
+    redundant_columns,
+    separating_columns,
+)
 from .logistic import firth, firth_loss, information
 from .matrix import Training
 from ..core.limits import MOST_COEFFICIENTS
@@ -103,8 +107,8 @@ class Peak(NamedTuple):
 
 def find_peak(matrix: Floats, labels: Ints, counts: Floats, use_firth: bool) -> Peak:
     """The peak of the likelihood, or of Firth's if asked for or if there is none."""
-    separating = []
-    if not use_firth:
+    separating = [] if use_firth else lone_separators(matrix, labels)
+    if not use_firth and not separating:
         solution = most_likely(matrix, labels, counts)
         coefficients = solution.weights[:, 0]
         probs = expit(matrix @ coefficients)
