@@ -14,6 +14,7 @@ from sklearn.model_selection import cross_val_score
 from statsmodels.tools.numdiff import approx_fprime_cs
 
 from charlm import LogisticRegression, load
+from charlm.classify.design import Design
 
 
 def passengers(n=500):
@@ -432,3 +433,29 @@ def test_logit_takes_trials(cli, words):
     groups.to_csv("trial.csv", index=False)
     result = cli("logit", "trial.csv", *words, "--trials", "n", "--format", "json")
     assert np.allclose(printed(result).coef, np.log([1 / 3, 9]))
+
+
+def test_marginal_effects_make_few_features_for_each_category(monkeypatch):
+    rng = np.random.default_rng(0)
+    n_rows, n_levels = 2000, 20
+    frame = pd.DataFrame(
+        {
+            "x": rng.normal(size=n_rows),
+            "g": rng.integers(n_levels, size=n_rows).astype(str),
+            "y": rng.integers(2, size=n_rows),
+        }
+    )
+    model = LogisticRegression(formula="y ~ x * g").fit(frame)
+    widths = []
+    make_matrix = Design.matrix
+
+    def counted(design, scenario):
+        if scenario.fixed:
+            widths.append(sum(design.widths()))
+        return make_matrix(design, scenario)
+
+    monkeypatch.setattr(Design, "matrix", counted)
+    effects = model.marginal_effects(frame).effect
+    assert widths == [0] + [2] * (n_levels - 1)
+    after, before = (model.predict_proba(frame.assign(g=g))[:, 1] for g in "70")
+    assert np.isclose(effects["g=7"], np.mean(after - before))

@@ -8,14 +8,14 @@ __all__ = ['NUDGE', 'NEAR_ZERO', 'Levels', 'Effect', 'Population', 'means_if', '
 # %% ../../nbs/internals/classify/effects.ipynb #6d3ee19f
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from .columns import Category
+from .columns import Category, category_positions
 from .design import Design
 from .evaluation import Scenario, is_step
 from .expressions import Expression
@@ -55,6 +55,27 @@ class Population:
         return np.concatenate([[rates.sum()], total])
 
 # %% ../../nbs/internals/classify/effects.ipynb #f2eedf2c
+def _narrowed(design: Design, name: str, value: Category) -> tuple[Design, Bools]:
+    """The design for rows in which `name` is `value`, and which features it keeps."""
+    factors = list(design.factors)
+    is_kept = [np.ones(factor.width, bool) for factor in factors]
+    for j, factor in enumerate(design.factors):
+        if factor.categories is None or factor.subject.name != name:
+            continue
+        (own,) = category_positions(name, pd.Series([value]), factor.categories, True)
+        positions = sorted({0, own})  # the baseline is at 0
+        categories = [factor.categories[position] for position in positions]
+        factors[j] = replace(factor, categories=categories, width=len(categories))
+        is_kept[j] = np.isin(np.arange(factor.width), positions)
+
+    # A term's features are the products of its factors' columns, in `kron`'s order.
+    of_terms = [
+        reduce(np.kron, [is_kept[j][has_baseline:] for j, has_baseline in term])
+        for term in design.terms
+    ]
+    return replace(design, factors=factors), np.concatenate(of_terms)
+
+# %% ../../nbs/internals/classify/effects.ipynb #76acb3f8
 def _kinds_of_row(scenario: Scenario, names: Iterable[str]) -> tuple[Scenario, Ints]:
     """One row of each kind that these columns tell apart, and each row's kind."""
     kinds: Ints = np.zeros(scenario.n_rows, int)
@@ -73,16 +94,20 @@ def means_if(
     part, is_changed = people.design.reading(subject.columns)
     read = {name for term in part.terms for name in part.columns_of(term)}
     few, kinds = _kinds_of_row(people.scenario, sorted(read - {subject.name}))
-    coefficients = people.coefficients[1:][is_changed]
-    unchanged = people.log_odds - people.matrix[:, is_changed] @ coefficients
+    slopes = people.coefficients[1:]
+    changed = np.flatnonzero(is_changed)
+    unchanged = people.log_odds - people.matrix[:, changed] @ slopes[changed]
     others = people.matrix[:, ~is_changed]
 
     for value in values:
-        features = part.matrix(replace(few, fixed={subject.name: value}))
-        probs = expit(unchanged + (features @ coefficients)[kinds])
+        narrow, is_kept = _narrowed(part, subject.name, value)
+        made = changed[is_kept]  # the other changed features are zero
+        scenario = replace(few, fixed={subject.name: value})
+        features = narrow.matrix(scenario)  # (kinds, made)
+        probs = expit(unchanged + (features @ slopes[made])[kinds])
         rates = people.shares * probs * (1 - probs)
-        gradient = np.empty(len(is_changed))
-        gradient[is_changed] = np.bincount(kinds, rates) @ features
+        gradient = np.zeros(len(is_changed))
+        gradient[made] = np.bincount(kinds, rates) @ features
         gradient[~is_changed] = rates @ others
         yield Effect(float(people.shares @ probs), np.append(rates.sum(), gradient))
 
