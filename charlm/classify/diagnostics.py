@@ -78,7 +78,7 @@ def redundant_columns(
 
 # %% ../../nbs/internals/classify/diagnostics.ipynb #033afcc0
 def _none_above(lower: Floats, upper: Floats) -> Bools:
-    """For each column, is all of `lower` at most all of `upper`? Either may be empty."""
+    """For each column, is no value in `lower` above one in `upper`? True if empty."""
     top_of_lower = lower.max(axis=0, initial=-np.inf)
     bottom_of_upper = upper.min(axis=0, initial=np.inf)
     return np.asarray(top_of_lower <= bottom_of_upper)
