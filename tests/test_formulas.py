@@ -459,3 +459,18 @@ def test_marginal_effects_make_few_features_for_each_category(monkeypatch):
     assert widths == [0] + [2] * (n_levels - 1)
     after, before = (model.predict_proba(frame.assign(g=g))[:, 1] for g in "70")
     assert np.isclose(effects["g=7"], np.mean(after - before))
+
+
+@pytest.mark.parametrize("formula", ["y ~ C(k) + k:x", "y ~ k:x + C(k)"])
+@pytest.mark.parametrize("values", [[False, True], [0, 2, 5]])
+def test_a_column_that_is_a_category_in_any_term_gets_a_change(formula, values):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"k": rng.choice(values, 300), "x": rng.normal(size=300)})
+    table["y"] = rng.integers(2, size=300)
+    model = LogisticRegression(formula=formula).fit(table)
+    baseline, last = (
+        model.predict_proba(table.assign(k=value))[:, 1].mean()
+        for value in (values[0], values[-1])
+    )
+    sizes = model.marginal_effects(table).iloc[:, 0]
+    assert sizes[f"k={values[-1]:d}"] == pytest.approx(last - baseline)

@@ -146,8 +146,8 @@ def subjects(
     design: Design, known: dict[str, Levels]
 ) -> list[tuple[Expression, Levels]]:
     """What has an effect. `known` gives the categories of the discrete columns."""
-    stated = {each.subject.name: each.categories for each in design.factors}
-    levels = known | {name: found for name, found in stated.items() if found}
+    categorical = [factor for factor in design.factors if factor.categories]
+    levels = known | {each.subject.name: each.categories for each in categorical}
     found: dict[str, tuple[Expression, Levels]] = {}
     for factor in design.factors:
         if factor.categories is not None:

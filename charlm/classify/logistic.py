@@ -71,9 +71,8 @@ def firth(
     symmetric = (covariance + covariance.T) / 2  # SciPy allows no rounding error
     last_loss = np.inf
 
-    def after_step(
-        intermediate_result: OptimizeResult,
-    ) -> None:  # SciPy needs this name
+    # SciPy needs the parameter to have this name.
+    def after_step(intermediate_result: OptimizeResult) -> None:
         nonlocal last_loss
         if on_step is not None:
             on_step(intermediate_result)
