@@ -23,6 +23,7 @@ import charlm
 TEXT_SOLVERS = ["lbfgs", "newton-cg", "sag", "saga"]
 TABLE_SOLVERS = [*TEXT_SOLVERS, "newton-cholesky", "liblinear"]
 TOLERANCES = 10.0 ** -np.arange(2, 8)
+MOST_PASSES = 2_000  # over the data, for a peer to reach the best objective
 SAME_OBJECTIVE = 1.0001  # at most this many times the best
 LEAST_AGREEMENT = 0.98  # of the predicted labels
 
@@ -80,12 +81,8 @@ def same_objective(name: str, solvers: list[str], repeats: int = 1) -> Contest:
                 return make(tol=tol)
         raise RuntimeError(f"{make()} does not reach the best objective")
 
-    peers = {
-        solver: loosest(
-            partial(LogisticRegression, solver=solver, max_iter=2000, random_state=0)
-        )
-        for solver in solvers
-    }
+    patient = partial(LogisticRegression, max_iter=MOST_PASSES, random_state=0)
+    peers = {solver: loosest(partial(patient, solver=solver)) for solver in solvers}
     return fits(parts, loosest(charlm.MaxEnt), peers, repeats)
 
 
@@ -172,8 +169,9 @@ CONTESTS = {
     "MaxEnt, default tolerances, surnames as float32": partial(
         default_tolerances, "surnames", np.float32
     ),
+    # saga does not come close enough to the best objective in MOST_PASSES.
     "MaxEnt, same objective, surnames": partial(
-        same_objective, "surnames", TEXT_SOLVERS
+        same_objective, "surnames", ["lbfgs", "newton-cg", "sag"]
     ),
     "MaxEnt, same objective, a9a": partial(
         same_objective, "a9a", TABLE_SOLVERS, repeats=5
