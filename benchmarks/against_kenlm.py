@@ -9,7 +9,8 @@ import calls
 import inputs
 import numpy as np
 from harness import CHARLM, SCRATCH, Call, Command, Contest
-from workloads import LARGE_LIST, PROSE, SMALL_LIST, Workload, program
+from numpy.typing import ArrayLike
+from workloads import LARGE_LIST, LINES, PROSE, SMALL_LIST, Workload, program
 
 import charlm
 
@@ -18,8 +19,9 @@ LINES_CHECKED = 5_000
 SINGLE_CALLS = 10_000
 
 
-def close(ours: float, theirs: float) -> bool:
-    return abs(ours - theirs) < LOG_PROB_TOLERANCE
+def close(ours: ArrayLike, theirs: ArrayLike) -> bool:
+    """Whether two sides' log-probabilities agree, string by string on average."""
+    return np.abs(np.subtract(ours, theirs)).mean() < LOG_PROB_TOLERANCE
 
 
 def text_to_arpa(work: Workload, memories: tuple[str, ...] = ("1G", "100M")) -> Contest:
@@ -33,12 +35,13 @@ def text_to_arpa(work: Workload, memories: tuple[str, ...] = ("1G", "100M")) -> 
     @cache  # `lmplz` writes the same file whatever its memory
     def files_agree() -> bool:
         sample = work.for_charlm(work.test[:LINES_CHECKED])
-        return close(*(charlm.read_arpa(arpa).loss(sample) for arpa in (ours, theirs)))
+        our_model, their_model = charlm.read_arpa(ours), charlm.read_arpa(theirs)
+        return close(our_model.log_prob(sample), their_model.log_prob(sample))
 
     return Contest(
         Command(CHARLM, "export", text, ours, *options),
         {f"lmplz -S {memory}": work.lmplz(theirs, memory) for memory in memories},
-        lambda *printed: files_agree(),
+        same=lambda *printed: files_agree(),  # the results are files, not output
     )
 
 
@@ -62,7 +65,7 @@ def score_file(work: Workload) -> Contest:
         log_probs = np.array([row.split()[-4] for row in rows], float)
         log10s = np.array(re.findall(rb"Total: (\S+)", theirs), float)
         has_all = len(log_probs) == len(log10s) == len(work.test)
-        return has_all and close(log_probs.mean(), log10s.mean() * calls.NATS_PER_DIGIT)
+        return has_all and close(log_probs, log10s * calls.NATS_PER_DIGIT)
 
     return Contest(
         Command(CHARLM, "score", work.our_model, stdin=text),
@@ -92,15 +95,17 @@ def read_arpa(work: Workload) -> Contest:
 CONTESTS = {
     "text to ARPA file, large list": partial(text_to_arpa, LARGE_LIST),
     "text to ARPA file, small list": partial(text_to_arpa, SMALL_LIST),
-    "text to ARPA file, prose": partial(text_to_arpa, PROSE),
+    "text to ARPA file, prose by characters": partial(text_to_arpa, LINES),
+    "text to ARPA file, prose by words": partial(text_to_arpa, PROSE),
     "score a batch, large list": partial(score, LARGE_LIST),
     "score a batch, small list": partial(score, SMALL_LIST),
-    "score a batch, prose": partial(score, PROSE),
-    "score one at a time, large list": partial(score, LARGE_LIST, singly=True),
+    "score a batch, prose by characters": partial(score, LINES),
+    "score a batch, prose by words": partial(score, PROSE),
+    "score 10,000 singly, large list": partial(score, LARGE_LIST, singly=True),
     "score a file from the shell, large list": partial(score_file, LARGE_LIST),
     "load a binary model, large list": partial(load_binary, LARGE_LIST),
     "read an ARPA file, large list": partial(read_arpa, LARGE_LIST),
-    "read an ARPA file, prose": partial(read_arpa, PROSE),
+    "read an ARPA file, prose by words": partial(read_arpa, PROSE),
 }
 # The `kenlm` module has no threads, so it is left out.
 ON_TWO_CORES = {

@@ -58,8 +58,8 @@ def kenlm_open(path: Path, line: str, timed: Timed) -> float:
     return timed(lambda: kenlm.Model(str(path)).score(line)) * NATS_PER_DIGIT
 
 
-def charlm_score(path: Path, strings: list[str], singly: bool, timed: Timed) -> float:
-    """The mean log-probability of the strings.
+def charlm_score(path: Path, strings: list[str], singly: bool, timed: Timed) -> Any:
+    """The log-probability of each string.
 
     Only a first call is timed, since it builds an index that `load` puts off. For a
     model of words that includes splitting the strings, as it does in KenLM.
@@ -73,15 +73,15 @@ def charlm_score(path: Path, strings: list[str], singly: bool, timed: Timed) -> 
         log_probs = timed(lambda: model.log_prob([line.split() for line in strings]))
     else:
         log_probs = timed(lambda: model.log_prob(strings))
-    return float(sum(log_probs) / len(strings))
+    return log_probs
 
 
-def kenlm_score(path: Path, lines: list[str], timed: Timed) -> float:
+def kenlm_score(path: Path, lines: list[str], timed: Timed) -> list[float]:
     import kenlm
 
     model = kenlm.Model(str(path))
     log10s = timed(lambda: list(map(model.score, lines)))
-    return sum(log10s) / len(lines) * NATS_PER_DIGIT
+    return [log10 * NATS_PER_DIGIT for log10 in log10s]
 
 
 def charlm_draw(path: Path, how: str, n: int, timed: Timed) -> list[str]:

@@ -23,8 +23,8 @@ import charlm
 TEXT_SOLVERS = ["lbfgs", "newton-cg", "sag", "saga"]
 TABLE_SOLVERS = [*TEXT_SOLVERS, "newton-cholesky", "liblinear"]
 TOLERANCES = 10.0 ** -np.arange(2, 8)
-MOST_PASSES = 2_000  # over the data, for a peer to reach the best objective
-SAME_OBJECTIVE = 1.0001  # at most this many times the best
+MOST_PASSES = 2_000  # over the data, for a peer to reach the same objective
+SAME_OBJECTIVE = 1.0001  # at most this many times that of `MaxEnt()`
 LEAST_AGREEMENT = 0.98  # of the predicted labels
 
 
@@ -79,7 +79,7 @@ def same_objective(name: str, solvers: list[str], repeats: int = 1) -> Contest:
         for tol in TOLERANCES:
             if objective(make(tol=tol), train) <= enough:
                 return make(tol=tol)
-        raise RuntimeError(f"{make()} does not reach the best objective")
+        raise RuntimeError(f"{make()} does not reach the same objective")
 
     patient = partial(LogisticRegression, max_iter=MOST_PASSES, random_state=0)
     peers = {solver: loosest(partial(patient, solver=solver)) for solver in solvers}
@@ -169,7 +169,7 @@ CONTESTS = {
     "MaxEnt, default tolerances, surnames as float32": partial(
         default_tolerances, "surnames", np.float32
     ),
-    # saga does not come close enough to the best objective in MOST_PASSES.
+    # saga does not come close enough in MOST_PASSES.
     "MaxEnt, same objective, surnames": partial(
         same_objective, "surnames", ["lbfgs", "newton-cg", "sag"]
     ),

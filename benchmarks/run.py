@@ -7,6 +7,10 @@ With none, every row runs.
 # A row is a `Contest`, which `harness.race` runs. Each side of it is a `Command`, or a
 # `Call` to a function of calls.py, which worker.py makes in a new process. watch.py
 # starts either kind, holds it to its cores, and reports what it cost.
+#
+# To add a row, name a function that returns a `Contest` in one of the tables that
+# `PARTS` lists, and run it with --save. results.json holds, by part and by name,
+# whatever that part's way of measuring returns, and the benchmarks page reads it.
 
 import compileall
 import json
@@ -87,9 +91,15 @@ def rounded(value: Any) -> Any:
     return float(f"{value:.{DIGITS}g}") if isinstance(value, float) else value
 
 
+def comparable_results() -> dict[str, Any]:
+    """The stored results, or none if another kind of machine measured them."""
+    stored = json.loads(RESULTS.read_text(encoding="utf-8"))
+    return stored if stored["hardware"] == hardware() else {}
+
+
 def store(part: str, name: str, row: Row) -> None:
     """Replace one row of the results, and drop any that is not in `PARTS`."""
-    old = json.loads(RESULTS.read_text(encoding="utf-8"))
+    old = comparable_results()
     old.setdefault(part, {})[name] = row
     new: dict[str, Any] = {"hardware": hardware(), "versions": versions()}
     for each_part, (_, rows) in PARTS.items():
@@ -117,6 +127,8 @@ def main(patterns: tuple[str, ...], save: bool, only_list: bool) -> None:
     rows = list(chosen(patterns))
     if not rows:
         raise click.UsageError("no row matches; --list names them")
+    if save and patterns and not comparable_results():
+        raise click.UsageError("the stored rows are another machine's; save every row")
     # pip compiles what it installs, but not a clone.
     compileall.compile_dir(Path(charlm.__file__).parent, quiet=1)
 
@@ -129,18 +141,18 @@ def main(patterns: tuple[str, ...], save: bool, only_list: bool) -> None:
         try:
             row = rounded(measure())
         except (Missing, Unavailable) as error:
-            reason = "its corpus is out of reach"
-            row = {"missing": str(error) if isinstance(error, Missing) else reason}
+            print(f"  {error}")
+            failed.append(name)
         except Exception:  # the other rows are still worth having
             traceback.print_exc()
             failed.append(name)
-            row = {"missing": "it failed"}
-        print(*lines(row), sep="\n")
-        print(f"  ({time.perf_counter() - began:.0f} s in all)", flush=True)
-        if save:
-            store(part, name, row)
+        else:
+            print(*lines(row), sep="\n")
+            print(f"  ({time.perf_counter() - began:.0f} s in all)", flush=True)
+            if save:
+                store(part, name, row)
     if failed:
-        sys.exit(f"These rows failed: {'; '.join(failed)}")
+        sys.exit(f"These rows were not measured: {'; '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -60,7 +60,12 @@ def fit_words(kind: type, n: int) -> Side:
     return Call(calls.fit, kind(), LARGE_LIST.train[:n])
 
 
-def fit_texts(name: str, n: int) -> Side:
+def first_score(n: int) -> Side:
+    messages = charlm.datasets.load("sms-spam")[:n]
+    return Call(calls.fit_then_score, charlm.NGram(), messages)
+
+
+def fit_text_classifier(name: str, n: int) -> Side:
     (texts, labels), _ = inputs.texts(name)
     return Call(calls.fit, charlm.TextClassifier(), texts[:n], labels[:n])
 
@@ -70,7 +75,7 @@ def fit_table(kind: type, n: int) -> Side:
     return Call(calls.fit, kind(), table.drop(columns=["label", "part"]), table.label)
 
 
-def regression_table(n: int) -> Side:
+def fit_regression(n: int) -> Side:
     return Call(calls.charlm_regression, *inputs.measurements(n))
 
 
@@ -81,22 +86,23 @@ JOBS = {
     "charlm train --layout text": Job(100_000, "characters", train_on_text),
     "charlm train --order 6": Job(500_000, "lines", train_on_lines),
     "charlm score": Job(200_000, "lines", score_lines),
+    "NGram.fit and a first score": Job(500, "messages", first_score),
     "LogLinearLM.fit": Job(2_000, "words", partial(fit_words, charlm.LogLinearLM)),
     "GibberishDetector.fit": Job(
         10_000, "words", partial(fit_words, charlm.GibberishDetector)
     ),
     "TextClassifier.fit, 2 labels": Job(
-        400, "messages", partial(fit_texts, "sms-spam")
+        400, "messages", partial(fit_text_classifier, "sms-spam")
     ),
     "TextClassifier.fit, 18 labels": Job(
-        1_400, "surnames", partial(fit_texts, "surnames")
+        1_400, "surnames", partial(fit_text_classifier, "surnames")
     ),
     "MaxEnt.fit": Job(2_500, "rows of 4 words", partial(fit_table, charlm.MaxEnt)),
     "NaiveBayes.fit": Job(
         2_500, "rows of 4 words", partial(fit_table, charlm.NaiveBayes)
     ),
     "LogisticRegression.fit and summary": Job(
-        100_000, "rows of 20 numbers", regression_table
+        100_000, "rows of 20 numbers", fit_regression
     ),
 }
 

@@ -18,6 +18,7 @@ from charlm.ngram.arpa_writer import word_for
 DEBIAN_WORDS = "/usr/share/dict/american-english-insane"
 DEBIAN_PROSE = Path("/usr/share/dictd/gcide.dict.dz")
 SMALL_LIST_SIZE = 10_000  # words
+N_PROSE_LINES = 100_000  # in each part, when prose is read as characters
 CHARACTER_ORDER = 6  # the highest that KenLM's stock build loads
 WORD_ORDER = 3
 
@@ -56,6 +57,11 @@ def prose() -> Parts:
     return shuffled_parts([line for line in lines if line and line.isascii()])
 
 
+def some_prose() -> Parts:
+    train, test = prose()
+    return train[:N_PROSE_LINES], test[:N_PROSE_LINES]
+
+
 def program(name: str) -> str:
     if not shutil.which(name):
         raise Missing(f"KenLM's {name} is not on PATH")
@@ -89,11 +95,15 @@ class Workload:
         name = cache(word_for)
         return [" ".join(map(name, line)) for line in lines]
 
+    @cached_property
+    def kenlm_text(self) -> Path:
+        return written(f"{self.name}-spaced.txt", self.for_kenlm(self.train))
+
     def lmplz(self, arpa: Path, memory: str = "1G") -> Command:
         """The command that estimates the model, and writes it to `arpa`."""
-        text = written("for-lmplz.txt", self.for_kenlm(self.train))
         options = ["-o", self.order, "-S", memory, "-T", SCRATCH, "--discount_fallback"]
-        return Command(program("lmplz"), *options, "--text", text, "--arpa", arpa)
+        files = ["--text", self.kenlm_text, "--arpa", arpa]
+        return Command(program("lmplz"), *options, *files)
 
     @cached_property
     def our_model(self) -> Path:
@@ -117,4 +127,5 @@ class Workload:
 
 LARGE_LIST = Workload("large", words, CHARACTER_ORDER)
 SMALL_LIST = Workload("small", few_words, CHARACTER_ORDER)
+LINES = Workload("lines", some_prose, CHARACTER_ORDER)
 PROSE = Workload("prose", prose, WORD_ORDER, tokens=True)

@@ -1,4 +1,4 @@
-"""Work that has no peer, beside the least that it could cost."""
+"""Work that has no peer, beside a step that it cannot avoid."""
 
 import sys
 from functools import partial
@@ -33,16 +33,10 @@ def choose_order() -> Contest:
     )
 
 
-def first_score() -> Contest:
-    messages = charlm.datasets.load("sms-spam")[:5_000]
-    return Contest(Call(calls.fit_then_score, charlm.NGram(), messages))
-
-
 CONTESTS = {
     "charlm generate": generate_command,
     "charlm generate --encoding utf-8": partial(
         generate_command, "--encoding", "utf-8"
     ),
     "choose the order, 1.2 million rows with repeats": choose_order,
-    "fit 5,000 messages, then a first score": first_score,
 }
