@@ -10,7 +10,15 @@ import inputs
 import numpy as np
 from harness import CHARLM, SCRATCH, Call, Command, Contest
 from numpy.typing import ArrayLike
-from workloads import LARGE_LIST, LINES, PROSE, SMALL_LIST, Workload, program
+from workloads import (
+    GERMAN_LIST,
+    LARGE_LIST,
+    LINES,
+    PROSE,
+    SMALL_LIST,
+    Workload,
+    program,
+)
 
 import charlm
 
@@ -94,10 +102,12 @@ def read_arpa(work: Workload) -> Contest:
 
 CONTESTS = {
     "text to ARPA file, large list": partial(text_to_arpa, LARGE_LIST),
+    "text to ARPA file, German list": partial(text_to_arpa, GERMAN_LIST),
     "text to ARPA file, small list": partial(text_to_arpa, SMALL_LIST),
     "text to ARPA file, prose by characters": partial(text_to_arpa, LINES),
     "text to ARPA file, prose by words": partial(text_to_arpa, PROSE),
     "score a batch, large list": partial(score, LARGE_LIST),
+    "score a batch, German list": partial(score, GERMAN_LIST),
     "score a batch, small list": partial(score, SMALL_LIST),
     "score a batch, prose by characters": partial(score, LINES),
     "score a batch, prose by words": partial(score, PROSE),
@@ -105,6 +115,7 @@ CONTESTS = {
     "score a file from the shell, large list": partial(score_file, LARGE_LIST),
     "load a binary model, large list": partial(load_binary, LARGE_LIST),
     "read an ARPA file, large list": partial(read_arpa, LARGE_LIST),
+    "read an ARPA file, German list": partial(read_arpa, GERMAN_LIST),
     "read an ARPA file, prose by words": partial(read_arpa, PROSE),
 }
 # The `kenlm` module has no threads, so it is left out.

@@ -109,6 +109,7 @@ JOBS = {
 
 def measure(job: Job) -> dict[str, Any]:
     """The cost of one run at each size."""
+    job.side(job.size).run()  # not counted: on a new computer, Numba compiles in it
     return {
         "size": job.size,
         "unit": job.unit,

@@ -16,6 +16,7 @@ import charlm
 from charlm.ngram.arpa_writer import word_for
 
 DEBIAN_WORDS = "/usr/share/dict/american-english-insane"
+DEBIAN_GERMAN = Path("/usr/share/dict/ngerman")
 DEBIAN_PROSE = Path("/usr/share/dictd/gcide.dict.dz")
 SMALL_LIST_SIZE = 10_000  # words
 N_PROSE_LINES = 100_000  # in each part, when prose is read as characters
@@ -45,6 +46,13 @@ def words() -> Parts:
 def few_words() -> Parts:
     train, test = words()
     return train[:SMALL_LIST_SIZE], test
+
+
+@cache
+def german_words() -> Parts:
+    if not DEBIAN_GERMAN.exists():
+        raise Missing("there is no wngerman")
+    return shuffled_parts(charlm.read_strings(DEBIAN_GERMAN, layout="lines"))
 
 
 @cache
@@ -126,6 +134,7 @@ class Workload:
 
 
 LARGE_LIST = Workload("large", words, CHARACTER_ORDER)
+GERMAN_LIST = Workload("german", german_words, CHARACTER_ORDER)
 SMALL_LIST = Workload("small", few_words, CHARACTER_ORDER)
 LINES = Workload("lines", some_prose, CHARACTER_ORDER)
 PROSE = Workload("prose", prose, WORD_ORDER, tokens=True)
