@@ -20,6 +20,25 @@ from .numbers import NUMBER_WITH, looks_numeric, to_float
 from .record import WHOLE_LINES, Record, Request, listed
 
 # %% ../../nbs/internals/io/sheets.ipynb #a1aea8b8
+def _fitted(sheet: "Sheet", number: int, cells: Cells) -> Cells:
+    """The `cells` of row `number`, with at least one for each column."""
+    record, header = sheet.record, sheet.header
+    width = len(sheet.columns)
+    if any(cells[width:]):
+        is_padded = header and not any(cells[len(header) :])
+        last_role = record.roles.get(sheet.columns[-1].title)
+        is_safe = is_padded and last_role in ("strings", "texts", "unused")
+        if record.separator and not is_safe:
+            raise record.error(
+                f"has {width} column{'s' * (width > 1)}, "
+                f"but row {number:,} has more cells: {listed(cells)}",
+                WHOLE_LINES,
+                mend="put quotes around any cell that holds the separator",
+            )
+        record.leave_out("cells under no header", f"row {number:,}")
+    return cells + [""] * (width - len(cells))
+
+# %% ../../nbs/internals/io/sheets.ipynb #528ec6a9
 SAMPLE_ROWS = 1000
 BATCH_ROWS = 100_000
 Batch: TypeAlias = tuple[Sequence[int], list[Cells]]  # row numbers, and some columns
@@ -55,29 +74,13 @@ class Sheet:
             # A row at a time: a list of rows would keep the garbage collector busy.
             for number, row in islice(self.rows, BATCH_ROWS):
                 if len(row) != width:
-                    row = self._fitted(number, row)
+                    row = _fitted(self, number, row)
                 numbers.append(number)
                 for cells, place in pairs:
                     cells.append(row[place])
             if not numbers:
                 return
             yield numbers, columns
-
-    def _fitted(self, number: int, cells: Cells) -> Cells:
-        width = len(self.columns)
-        if any(cells[width:]):
-            is_padded = self.header and not any(cells[len(self.header) :])
-            last_role = self.record.roles.get(self.columns[-1].title)
-            is_safe = is_padded and last_role in ("strings", "texts", "unused")
-            if self.record.separator and not is_safe:
-                raise self.record.error(
-                    f"has {width} column{'s' * (width > 1)}, "
-                    f"but row {number:,} has more cells: {listed(cells)}",
-                    WHOLE_LINES,
-                    mend="put quotes around any cell that holds the separator",
-                )
-            self.record.leave_out("cells under no header", f"row {number:,}")
-        return cells + [""] * (width - len(cells))
 
 # %% ../../nbs/internals/io/sheets.ipynb #83a493cd
 TOTAL = r"(grand )?(totale?s?|sum(me)?|gesamt):?"
